@@ -1,0 +1,1 @@
+"""Did one person write both of these texts?"""
