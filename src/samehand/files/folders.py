@@ -1,0 +1,61 @@
+"""The files in a folder that a person put there."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from samehand.errors import SamehandError
+from samehand.files.inputs import PathLike, display_name
+
+_SYSTEM_NAMES = {
+    "$recycle.bin",
+    "__macosx",
+    "__pycache__",
+    "desktop.ini",
+    "ehthumbs.db",
+    "icon\r",
+    "lost+found",
+    "system volume information",
+    "thumbs.db",
+}
+
+
+def is_folder(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112 - never raises
+
+
+def is_passed_over(path: Path) -> bool:
+    """Whether this is hidden, or is the system's own, or an editor's lock file or backup."""
+    name = path.name.lower()
+    attributes = getattr(path.lstat(), "st_file_attributes", 0)  # Windows only
+    return (
+        name.startswith((".", "~$"))
+        or name.endswith(("~", ":zone.identifier"))
+        or name in _SYSTEM_NAMES
+        or bool(attributes & (stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM))
+    )
+
+
+def entries(folder: Path) -> list[Path]:
+    try:
+        return sorted((path for path in folder.iterdir() if not is_passed_over(path)), key=lambda p: p.name)
+    except OSError as error:
+        raise SamehandError(
+            f"{display_name(folder)}: cannot be read as a folder ({error.strerror}).\n"
+            "Check its name and permissions."
+        ) from error
+
+
+def document_paths(folder: PathLike) -> list[Path]:
+    """Every file under a folder, in the same order on every system, but for hidden and system files."""
+    return list(_walk(Path(folder), frozenset()))
+
+
+def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
+    above |= {folder.resolve()}
+    for path in entries(folder):
+        if not is_folder(path):
+            yield path
+        elif path.resolve() not in above:  # a link may lead back up
+            yield from _walk(path, above)

@@ -1,0 +1,176 @@
+"""Write files and folders whole or not at all, and never over an input or someone else's files."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from samehand.errors import SamehandError
+from samehand.files.folders import is_passed_over
+from samehand.files.inputs import PathLike, display_name, is_standard_stream
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse now, before long work, a file that could not or must not be written."""
+    if is_standard_stream(path):
+        return
+    with _reporting(path):
+        target = _real(path)
+        if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
+            raise _refused(path, "this is a folder.", "Name a file to write.")
+        if target.exists():
+            if not target.is_file():
+                raise _refused(path, "this is not an ordinary file.", 'Name a file, or "-" to print.')
+            if any(_is_within(target, source) for source in _existing(inputs)):
+                raise _refused(path, "this is also an input.", "Choose another name for the output.")
+            if not os.access(target, os.W_OK):
+                raise _refused(path, "this file is read-only.", "Choose another name for the output.")
+        _check_parent(path, target)
+
+
+def check_folder(path: PathLike, *, marker: str, inputs: Iterable[PathLike] = ()) -> None:
+    """Refuse now a folder that may not be replaced: only an empty one may, or one that holds `marker`."""
+    remedy = "Name a new or an empty folder."
+    with _reporting(path):
+        target = _real(path)
+        if is_standard_stream(path) or (target.exists() and not target.is_dir()):
+            raise _refused(path, "this is not a folder.", remedy)
+        if target.exists():
+            if any(_is_within(source, target) for source in _existing(inputs)):
+                raise _refused(path, "this folder is an input, or holds one.", remedy)
+            if not (target / marker).is_file() and not all(map(_is_clutter, target.iterdir())):
+                raise _refused(path, f"this folder is not empty, and has no {marker} of ours.", remedy)
+            if _is_within(Path.cwd(), target):
+                raise _refused(path, "the working folder cannot be replaced.", remedy)
+        _check_parent(path, target)
+
+
+@contextmanager
+def replacing_file(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterator[BinaryIO]:
+    """Yield a stream whose bytes become the file only if the block ends well."""
+    check_output(path, inputs)
+    target = _real(path)
+    draft = _beside(target)
+    with _reporting(path):
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def replacing_folder(path: PathLike, *, marker: str, inputs: Iterable[PathLike] = ()) -> Iterator[Path]:
+    """Yield an empty folder that takes the place of `path` only if the block ends well.
+
+    Whatever the old folder holds and the new one doesn't is carried over, since a user may have put it there.
+    """
+    check_folder(path, marker=marker, inputs=inputs)
+    target = _real(path)
+    draft = _beside(target)
+    with _reporting(path):
+        try:
+            draft.mkdir()
+            yield draft
+            _sync(draft)
+            check_folder(path, marker=marker)  # the block may have run for hours
+            if target.exists():
+                _carry_over(target, draft)
+                _swap(draft, target)
+            else:
+                draft.rename(target)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_standard_output(text: str) -> None:
+    """Write UTF-8 with LF line ends, whatever the console's encoding."""
+    if not hasattr(sys.stdout, "buffer"):  # a notebook
+        sys.stdout.write(text)
+        return
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.flush()
+
+
+def _swap(draft: Path, target: Path) -> None:
+    old = _beside(target)
+    try:
+        target.rename(old)
+        draft.rename(target)
+    finally:
+        if not target.exists():
+            old.rename(target)
+        elif not draft.exists():
+            shutil.rmtree(old, ignore_errors=True)
+
+
+def _carry_over(old: Path, new: Path) -> None:
+    shutil.copymode(old, new)
+    for entry in old.iterdir():
+        copy = new / entry.name
+        if entry.is_dir() and not entry.is_symlink():
+            copy.mkdir(exist_ok=True)
+            _carry_over(entry, copy)
+        elif not os.path.lexists(copy):
+            shutil.copy2(entry, copy, follow_symlinks=False)
+
+
+def _sync(folder: Path) -> None:
+    for file in folder.rglob("*"):
+        if file.is_file() and os.access(file, os.W_OK):
+            with file.open("r+b") as stream:  # Windows syncs only what is open for writing
+                os.fsync(stream.fileno())
+
+
+def _check_parent(path: PathLike, target: Path) -> None:
+    if not target.parent.is_dir():
+        raise _refused(path, f"there is no folder {display_name(target.parent)}.", "Create it first.")
+    if not os.access(target.parent, os.W_OK):
+        raise _refused(path, "its folder is read-only.", "Choose another folder.")
+
+
+def _is_clutter(entry: Path) -> bool:
+    return entry.is_file() and is_passed_over(entry)
+
+
+def _real(path: PathLike) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _beside(target: Path) -> Path:
+    return target.with_name(f".samehand-{os.urandom(6).hex()}.tmp")
+
+
+def _existing(inputs: Iterable[PathLike]) -> Iterator[Path]:
+    return (_real(path) for path in inputs if not is_standard_stream(path) and Path(path).exists())
+
+
+def _is_within(inner: Path, outer: Path) -> bool:
+    # samefile sees through hard links, and through file systems that ignore case.
+    return any(place.exists() and place.samefile(outer) for place in (inner, *inner.parents))
+
+
+def _refused(path: PathLike, cause: str, remedy: str) -> SamehandError:
+    name = "standard output" if is_standard_stream(path) else display_name(path)
+    return SamehandError(f"{name}: {cause}\n{remedy} Nothing was written.")
+
+
+@contextmanager
+def _reporting(path: PathLike) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _refused(
+            path,
+            f"cannot be written ({error.strerror or error}).",
+            "Check that the disk has room and that no other program has it open.",
+        ) from error

@@ -1,0 +1,200 @@
+"""Pairs of texts to verify, from a table or from PAN's files."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from samehand.errors import SamehandError
+from samehand.files import pan
+from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
+from samehand.files.faults import check_unique, refusal
+from samehand.files.folders import is_folder
+from samehand.files.labels import LABEL_REMEDY, parse_label
+from samehand.files.prose.hyphens import mend_hyphens
+from samehand.files.tables import read_table, table_sources
+from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Cell, Table
+from samehand.files.terminal import quoted
+
+SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
+
+_TWO_COLUMNS = "or put the passages in columns TEXT1 and TEXT2."
+_EMPTY_REMEDY = "Fill in each empty cell or passage, or remove its row."
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """Each questioned text with its known texts, in the input's order.
+
+    A row in `bad_rows` has empty texts; if its label is at fault, that label is 0.
+    """
+
+    name: str
+    ids: list[str] = field(repr=False)
+    questioned: list[str] = field(repr=False)
+    known: list[tuple[str, ...]] = field(repr=False)
+    labels: list[int] | None = field(default=None, repr=False)
+    bad_rows: dict[int, str] = field(default_factory=dict, repr=False)
+    extra: dict[str, list[str]] = field(default_factory=dict, repr=False)
+    sources: tuple[Path, ...] = field(default=(), repr=False)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+class _BadRow(SamehandError):
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(cause, remedy)
+        self.cause, self.remedy = cause, remedy
+
+
+def split_pair(text: str) -> tuple[str, str]:
+    """The two passages of "a [SNIPPET] b"."""
+    try:
+        questioned, (known,) = _checked(*_split(text, "The text"))
+    except _BadRow as bad:
+        raise refusal([f"{quoted(text)}: {bad.cause}"], [bad.remedy]) from None
+    return questioned, known
+
+
+def read_pairs(
+    source: Any, *, columns: Columns = USUAL_COLUMNS, labelled: bool = False, keep_going: bool = False
+) -> Pairs:
+    """Read a table (a path, "-" or a DataFrame), a PAN folder or PAN's pairs.jsonl.
+
+    Labels are required if `labelled`, and otherwise not looked at. All bad rows are listed in one error, or,
+    with `keep_going`, in `bad_rows`.
+    """
+    if is_folder(source):
+        source = pan.pairs_file(Path(source)) or source
+    if is_folder(source):
+        table, files = pan.read_problems(Path(source))
+        return pairs_of(table, USUAL_COLUMNS, labelled, keep_going, tuple(files), Path(source))
+    table, sources = read_table(source, columns), table_sources(source)
+    return pairs_of(table, columns, labelled, keep_going, sources, next(iter(sources), None))
+
+
+def pairs_of(
+    table: Table,
+    columns: Columns,
+    labelled: bool,
+    keep_going: bool,
+    sources: tuple[Path, ...],
+    place: Path | None,
+) -> Pairs:
+    """The pairs in a table, which is used up. PAN's truth file is looked for at `place`."""
+    text_columns = _text_columns(table, columns)
+    id_column = table.find("id", columns)
+    ids = [str(n) for n in range(1, len(table.rows) + 1)] if id_column is None else table.strings(id_column)
+    check_unique(table.name, "ID", ids, table.rows)
+
+    truth = pan.truth_file(place) if place and id_column is not None else None
+    sources += (truth,) if truth else ()  # an input to protect, even when it isn't read
+    if labelled and truth and table.find("label", columns) is None:
+        pan.add_truth(table, ids, truth)
+    label_column = table.find("label", columns) if labelled else None
+    if labelled and label_column is None:
+        remedy = "Add one (1 for the same author, 0 for different ones), or name it with --label-column."
+        remedy += " PAN's labels go in truth.txt or truth.jsonl beside the problems."
+        raise missing_column(table.name, "LABEL", table.headers, remedy)
+    spellings = [] if label_column is None else table.strings(label_column)
+    meanings = {spelling: parse_label(spelling) for spelling in set(spellings)}
+
+    def faults(at: int) -> Iterator[_BadRow]:
+        if not ids[at]:
+            yield _BadRow("the ID is empty.", _EMPTY_REMEDY)
+        if spellings and meanings[spellings[at]] is None:
+            cause = f"{quoted(spellings[at])} is not a label." if spellings[at] else "the label is missing."
+            yield _BadRow(cause, LABEL_REMEDY)
+
+    questioned: list[str] = []
+    known: list[tuple[str, ...]] = []
+    bad_rows: dict[int, str] = {}
+    remedies: list[str] = []
+    for at, row in enumerate(table.rows):
+        found = list(faults(at))
+        try:
+            first, rest = _checked(*_take_passages(table, text_columns, at))
+        except _BadRow as bad:
+            found = [bad] if at in table.overfull else [bad, *found]
+        if found:
+            first, rest = "", ("",)
+            which = f" (ID {quoted(ids[at])})" if id_column is not None and ids[at] else ""
+            bad_rows[at] = f"{table.name}, row {row}{which}: " + " Also, ".join(bad.cause for bad in found)
+            remedies += [bad.remedy for bad in found]
+        questioned.append(first)
+        known.append(rest)
+    if bad_rows and not keep_going:
+        raise refusal(bad_rows.values(), [*remedies, "--keep-going passes over these rows."])
+
+    labels = [meanings[spelling] or 0 for spelling in spellings] if labelled else None
+    extra = table.extra([*text_columns, id_column, label_column])
+    return Pairs(table.name, ids, questioned, known, labels, bad_rows, extra, sources)
+
+
+def _text_columns(table: Table, columns: Columns) -> tuple[int, ...]:
+    """The column that holds both passages, or the two that hold one each."""
+    both, first, second = (table.find(role, columns) for role in ("text", "text1", "text2"))
+    if first is not None and second is not None and not columns.text:
+        if both is not None and not (columns.text1 or columns.text2):
+            _check_agreement(table, both, first, second)
+        return first, second
+    if both is None and first is None and second is None:
+        both = table.find("pair", columns)
+    if both is None:
+        wanted = "TEXT" if first is second else "TEXT1" if first is None else "TEXT2"
+        remedy = (
+            'Pairs need a header row with TEXT ("a [SNIPPET] b"), or TEXT1 and TEXT2. '
+            "Name other headers with --text-column, or --text1-column and --text2-column."
+        )
+        raise missing_column(table.name, wanted, table.headers, remedy)
+    return (both,)
+
+
+def _check_agreement(table: Table, both: int, first: int, second: int) -> None:
+    for row, whole, *halves in zip(table.rows, *map(table.strings, (both, first, second)), strict=True):
+        passages = [passage.strip() for passage in SNIPPET.split(whole)]
+        if len(passages) == 2 and passages != halves:
+            raise SamehandError(
+                f"{table.name}, row {row}: TEXT holds one pair, and TEXT1 and TEXT2 another.\n"
+                "Choose with --text-column, or with --text1-column and --text2-column."
+            )
+
+
+def _take_passages(table: Table, text_columns: tuple[int, ...], at: int) -> tuple[str, tuple[str, ...]]:
+    cells: list[Cell] = [table.cells[column][at] for column in text_columns]
+    for column in text_columns:
+        table.cells[column][at] = ""  # or every text would be in memory twice
+    if at in table.overfull:
+        raise _BadRow(OVERFULL, OVERFULL_REMEDY)
+    header = table.headers[text_columns[0]]
+    if len(cells) == 1:
+        return _split(cells[0], header)
+    first, rest = ((cell,) if isinstance(cell, str) else cell or ("",) for cell in cells)
+    if len(first) > 1:
+        raise _BadRow(f"{header} holds {len(first)} texts.", "Give each pair one questioned text.")
+    return first[0], rest
+
+
+def _split(cell: Cell, header: str) -> tuple[str, tuple[str, ...]]:
+    passages = SNIPPET.split(cell) if isinstance(cell, str) else cell
+    if len(passages) == 2:
+        return passages[0], (passages[1],)
+    if not isinstance(cell, str):
+        raise _BadRow(f"{header} is a list of {len(cell)}, not 2.", "Give each pair two texts.")
+    if not cell.strip():
+        raise _BadRow(f"{header} is empty.", _EMPTY_REMEDY)
+    if len(passages) == 1:
+        raise _BadRow(f"{header} has no [SNIPPET] between its two passages.", f"Add it, {_TWO_COLUMNS}")
+    raise _BadRow(f"{header} has [SNIPPET] {len(passages) - 1} times.", f"Keep only one, {_TWO_COLUMNS}")
+
+
+def _checked(questioned: str, known: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    first, *rest = [mend_hyphens(text.strip()) for text in (questioned, *known)]
+    if not first:
+        raise _BadRow("the first (questioned) passage is empty.", _EMPTY_REMEDY)
+    if not all(rest):
+        which = "the second (known) passage" if len(rest) == 1 else f"known text {rest.index('') + 1}"
+        raise _BadRow(f"{which} is empty.", _EMPTY_REMEDY)
+    return first, tuple(rest)
