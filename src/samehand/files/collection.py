@@ -1,21 +1,28 @@
 """Many texts, perhaps with their authors: from a table, a folder or one file."""
 
-import unicodedata
-from collections import defaultdict
+import os
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from samehand.errors import SamehandError
+from samehand.files.authors import (
+    authors_by_layout,
+    authors_in,
+    composed,
+    from_metadata,
+    name_column_of,
+    stylo_author,
+)
 from samehand.files.columns import USUAL_COLUMNS, Columns, header_key, missing_column
 from samehand.files.documents import Document, read_document
 from samehand.files.faults import check_unique, refusal
 from samehand.files.folders import document_paths, is_folder
-from samehand.files.inputs import PathLike, display_name
+from samehand.files.inputs import display_name
 from samehand.files.prose import LeftOut, extract_prose
 from samehand.files.tables import is_table, read_table, table_sources
+from samehand.files.tables.delimited import starts_with_header
 from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Table
-from samehand.files.terminal import quoted
 
 _AUTHOR_REMEDY = (
     "Put each author's files in a folder of their own, name them Author_Title.txt, "
@@ -63,18 +70,24 @@ def read_collection(
             "A metadata table describes the files of a folder, and the texts are not a folder.\n"
             "Name the folder, or leave the metadata out."
         )
-    if not is_document_file(source):
+    if not is_document_file(source, columns):
         return collection_of(read_table(source, columns), columns, authors, keep_going, table_sources(source))
     document, path = read_document(source), Path(source)
-    author = _stylo_author(path) or document.author
+    author = stylo_author(path) or document.author
     if authors and not author:
         raise refusal([f"{document.name}: its author is not given."], [_AUTHOR_REMEDY])
     names = [author] if author else None
     return Collection(document.name, [document.text], [path.name], names, {}, [document.left_out], (path,))
 
 
-def is_document_file(source: Any) -> bool:
-    return bool(table_sources(source)) and not is_table(source)
+def is_document_file(source: Any, columns: Columns) -> bool:
+    """Whether a source is one document. A pipe, like standard input, is taken for a table."""
+    if not table_sources(source) or is_table(source):
+        return False
+    if os.path.isfile(source):  # noqa: PTH113 - never raises
+        path = Path(source)
+        return path.suffix.lower() not in ("", ".txt", ".dat") or not starts_with_header(path, columns)
+    return not os.path.exists(source)  # noqa: PTH110
 
 
 def collection_of(
@@ -85,16 +98,18 @@ def collection_of(
         raise missing_column(table.name, "text", table.headers, "Add one, or name it with --text-column.")
     if authors and author_column is None:
         raise missing_column(table.name, "author", table.headers, "Add one, or name it with --author-column.")
-    name_column = _name_column(table, columns)
+    name_column = name_column_of(table, columns)
     count = len(table.rows)
     documents = [str(n) for n in range(1, count + 1)] if name_column is None else table.strings(name_column)
     check_unique(table.name, "document name", documents, table.rows)
-    names = [""] * count if author_column is None else _authors(table, author_column)
+    names = [""] * count if author_column is None else authors_in(table, author_column)
 
     texts, left_out, bad_rows = [], [], {}
     for at, text in enumerate(table.strings(text_column)):
         needed = {"text": text, "document name": documents[at], "author": names[at] or not authors}
         causes = [f"the {what} is empty." for what, value in needed.items() if not value]
+        if not isinstance(table.cells[text_column][at], str):
+            causes.append("the text is a list, where one text is needed.")
         if causes or at in table.overfull:
             cause = OVERFULL if at in table.overfull else " Also, ".join(causes)
             bad_rows[at] = f"{table.name}, row {table.rows[at]}: {cause}"
@@ -109,20 +124,6 @@ def collection_of(
     return Collection(table.name, texts, documents, given, extra, left_out, sources, bad_rows)
 
 
-def _name_column(table: Table, columns: Columns) -> int | None:
-    column = table.find("document", columns)
-    return table.find("id", columns) if column is None else column
-
-
-def _authors(table: Table, column: int) -> list[str]:
-    return [_composed(" ".join(name.split())) for name in table.strings(column)]
-
-
-def _composed(name: str) -> str:
-    # macOS spells é as two characters in file names, and a table spells it as one.
-    return unicodedata.normalize("NFC", name)
-
-
 def _read_folder(
     folder: Path, columns: Columns, authors: bool, metadata: Any, keep_going: bool
 ) -> Collection:
@@ -135,14 +136,14 @@ def _read_folder(
     paths = [path for path in paths if path.resolve() not in skipped]
     if not paths:
         raise SamehandError(f"{name}: this folder holds no documents.\nName the folder that has the texts.")
-    relative = [PurePosixPath(_composed(path.relative_to(folder).as_posix())) for path in paths]
+    relative = [PurePosixPath(composed(path.relative_to(folder).as_posix())) for path in paths]
 
     names: list[str] = []
     extra: dict[str, list[str]] = {}
     if metadata is not None:
-        names, extra = _described(read_table(metadata, columns), columns, relative, name)
+        names, extra = from_metadata(read_table(metadata, columns), columns, relative, name)
     documents, bad_rows = _read_documents(paths)
-    names = names or _authors_by_layout(relative, documents)
+    names = names or authors_by_layout(relative, documents)
     remedies = []
     for at, path in enumerate(paths):
         if authors and not names[at] and at not in bad_rows:
@@ -171,64 +172,3 @@ def _read_documents(paths: list[Path]) -> tuple[list[Document], dict[int, str]]:
             documents.append(Document(display_name(path), ""))
             unread[at] = str(error).replace("\n", " ")
     return documents, unread
-
-
-def _authors_by_layout(paths: list[PurePosixPath], documents: list[Document]) -> list[str]:
-    """Who wrote what: by folder, or else by stylo's file names, or else as the documents declare."""
-    shared = 0  # folders that hold nothing but one other folder, as unzipping makes
-    while all(len(path.parts) > shared + 1 for path in paths) and len({p.parts[shared] for p in paths}) == 1:
-        shared += 1
-    if any(len(path.parts) > shared + 1 for path in paths):
-        return [path.parts[shared] if len(path.parts) > shared + 1 else "" for path in paths]
-    by_name = [_stylo_author(path) for path in paths]
-    if all(by_name) and (not shared or len(set(by_name)) > 1):
-        return by_name
-    if shared:
-        return [path.parent.name for path in paths]
-    return [document.author or author for document, author in zip(documents, by_name, strict=True)]
-
-
-def _stylo_author(path: PathLike) -> str:
-    author, underscore, _ = Path(path).stem.partition("_")
-    return _composed(author.strip()) if underscore else ""
-
-
-def _described(
-    table: Table, columns: Columns, paths: list[PurePosixPath], folder: str
-) -> tuple[list[str], dict[str, list[str]]]:
-    """Each file's author and other columns. A row gives a path or a name, with or without extension."""
-    name_column, author_column = _name_column(table, columns), table.find("author", columns)
-    if name_column is None:
-        remedy = "Add one with each file's name, or name it with --document-column."
-        raise missing_column(table.name, "document", table.headers, remedy)
-    listed = table.strings(name_column)
-    check_unique(table.name, "document name", listed, table.rows)
-    files: defaultdict[str, set[int]] = defaultdict(set)
-    for at, path in enumerate(paths):
-        for spelling in (path.with_suffix(""), path.name, path.stem):
-            files[str(spelling).casefold()].add(at)
-    exact = {str(path): {at} for at, path in enumerate(paths)}
-
-    faults = []
-    row_of: dict[int, int] = {}
-    for position, entry in enumerate(listed):
-        spelling = str(PurePosixPath(_composed(entry).replace("\\", "/")))
-        matches = exact.get(spelling) or files[spelling.casefold()]
-        place = f"{table.name}, row {table.rows[position]}"
-        if position in table.overfull:
-            faults.append(f"{place}: {OVERFULL}")
-        elif len(matches) != 1:
-            faults.append(f"{place}: {quoted(entry)} matches {len(matches) or 'no'} files in {folder}.")
-        elif row_of.setdefault(min(matches), position) != position:
-            faults.append(f"{place}: {quoted(entry)} is the file of an earlier row.")
-    faults += [
-        f"{table.name}: no row for {display_name(p)}." for at, p in enumerate(paths) if at not in row_of
-    ]
-    if faults:
-        raise refusal(faults, ["Give each file one row, with its path inside the folder."])
-
-    def by_file(values: list[str]) -> list[str]:
-        return [values[row_of[at]] for at in range(len(paths))]
-
-    extra = {header: by_file(values) for header, values in table.extra([name_column, author_column]).items()}
-    return [] if author_column is None else by_file(_authors(table, author_column)), extra

@@ -1,6 +1,7 @@
 """The ways people spell "same author" and "different authors"."""
 
 import re
+import unicodedata
 
 from samehand.files.columns import header_key
 
@@ -16,7 +17,7 @@ LABEL_REMEDY = "Write each label as 1 or 0, true or false, yes or no, or same or
 
 def parse_label(spelling: str) -> int | None:
     """1 for one author, 0 for two, and None if it says neither."""
-    number = _NUMBER.fullmatch(spelling)
+    number = _NUMBER.fullmatch(unicodedata.normalize("NFKC", spelling))
     if number:
         return int(number[1])
     return None if "?" in spelling else _WORDS.get(header_key(spelling))

@@ -18,7 +18,7 @@ def read_training_data(
     """Labelled pairs, or texts with their authors."""
     if metadata is None and is_folder(source) and is_pan_folder(Path(source)):
         return read_pairs(source, columns=columns, labelled=True, keep_going=keep_going)
-    if metadata is not None or is_folder(source) or is_document_file(source):
+    if metadata is not None or is_folder(source) or is_document_file(source, columns):
         return read_collection(
             source, columns=columns, authors=True, metadata=metadata, keep_going=keep_going
         )

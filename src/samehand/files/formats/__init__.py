@@ -10,11 +10,29 @@ from samehand.files.prose import Tally
 
 FORMATS = {
     ".txt": "plain",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".xhtml": "html",
+    ".xml": "tei",
+    ".tei": "tei",
+    ".docx": "word",
+    ".docm": "word",
+    ".pdf": "pdf",
+    ".epub": "epub",
+    ".eml": "eml",
 }
 _UNREAD = {".doc", ".odt", ".pages", ".rtf", ".wpd", ".mobi", ".azw3"}
 
-# For standard input and unknown extensions.
-_SIGNATURES: dict[bytes, str] = {}
+# For standard input, and for an extension that is unknown or says no more than "text".
+_SIGNATURES = {
+    rb"%PDF-\d": "pdf",
+    rb"PK\x03\x04.{26}mimetypeapplication/epub": "epub",
+    rb"PK\x03\x04": "word",
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])": "html",
+    rb"(\xef\xbb\xbf)?\s*<(\?xml|TEI[\s>.])": "tei",
+}
 
 
 @dataclass(frozen=True)
@@ -29,5 +47,7 @@ def read_content(data: bytes, name: str, tally: Tally) -> Content:
     suffix = PurePath(name).suffix.lower()
     if suffix in _UNREAD or data.startswith(rb"{\rtf"):
         raise SamehandError(f"{name}: samehand does not read this format.\nSave it as .docx, .pdf or .txt.")
-    by_content = next((kind for start, kind in _SIGNATURES.items() if re.match(start, data[:2000])), "plain")
-    return import_module(f"{__name__}.{FORMATS.get(suffix, by_content)}").read(data, name, tally)
+    kind = FORMATS.get(suffix, "plain")
+    if kind == "plain":
+        kind = next((k for start, k in _SIGNATURES.items() if re.match(start, data[:2000], re.DOTALL)), kind)
+    return import_module(f"{__name__}.{kind}").read(data, name, tally)

@@ -1,14 +1,25 @@
-"""Find the author's own prose in plain text, whatever format the text came from."""
+"""Find the author's own prose in plain text, whatever format the text came from.
 
+Each rule needs an explicit mark, and in doubt keeps the text: a stray line does less harm than a lost page.
+"""
+
+from samehand.files.prose.bibliography import without_bibliography
+from samehand.files.prose.gutenberg import without_licence
 from samehand.files.prose.hyphens import mend_hyphens
+from samehand.files.prose.mail import without_mail_parts
+from samehand.files.prose.pages import without_running_heads
 from samehand.files.prose.parts import LeftOut, Prose, Tally
 
 __all__ = ["LeftOut", "Prose", "Tally", "extract_prose"]
 
+_RULES = (without_licence, without_running_heads, without_mail_parts, without_bibliography)
+
 
 def extract_prose(text: str, tally: Tally | None = None) -> Prose:
-    """Mend line-end hyphens."""
+    """Leave out licences, running heads, quoted mail and bibliographies, and mend line-end hyphens."""
     tally = tally or Tally()
     if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    for rule in _RULES:
+        text = rule(text, tally)
     return Prose(mend_hyphens(text).strip(), tally.left_out())

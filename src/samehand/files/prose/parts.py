@@ -3,6 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
+WIDEST_WRAP = 130  # characters; a longer line is a whole paragraph
+SENTENCE_ENDS = (".", "!", "?", ":", "…", ")", "]", '"', "”", "’", "»")
+
 
 @dataclass(frozen=True)
 class LeftOut:
@@ -25,7 +28,12 @@ class Tally:
         self._words: Counter[str] = Counter()
 
     def add(self, kind: str, text: str) -> None:
-        self._words[kind] += sum(any(map(str.isalnum, word)) for word in text.split())
+        if words := sum(any(map(str.isalnum, word)) for word in text.split()):
+            self._words[kind] += words
+
+    def add_uncounted(self, kind: str) -> None:
+        """Record something whose words can't be counted, such as a scanned page."""
+        self._words[kind] += 0
 
     def left_out(self) -> tuple[LeftOut, ...]:
-        return tuple(LeftOut(kind, words) for kind, words in self._words.items() if words)
+        return tuple(LeftOut(kind, words) for kind, words in self._words.items())

@@ -6,14 +6,16 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from typing import BinaryIO
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns
+from samehand.files.columns import Columns, header_score
 from samehand.files.inputs import encoding_of, undecodable
 from samehand.files.tables.table import HEADER_SEARCH_ROWS, Row, Table, best_header, from_grid, is_filled
 
 _SEPARATORS = ",;\t|"
+_PROSE = re.compile(r", [a-z]+ [a-z]|[.?!]$")  # as in "Of author, text, and reader"
 _LONGEST_CELL = 2**31 - 1
 
 # A spreadsheet runs a cell that starts with = + - or @. A bare number or name (-5, @ann) can do no harm.
@@ -69,6 +71,18 @@ def read(data: bytes, name: str, columns: Columns) -> Table:
             if not (other := parse(separator)).overfull:
                 return other
     return table
+
+
+def starts_with_header(path: Path, columns: Columns) -> bool:
+    """Whether a file that is not named as a table is one, like the .txt that Excel saves."""
+    try:
+        with path.open("rb") as stream:
+            start = stream.read(4096)
+        lines = start.decode(encoding_of(start, path.name), "ignore").splitlines()
+    except (OSError, SamehandError):
+        return False  # reading it as a document will say what is wrong
+    rows = (line.split(separator) for line in lines[:5] for separator in _SEPARATORS)
+    return any(header_score(row, columns) >= 2 and not _PROSE.search(",".join(row)) for row in rows)
 
 
 def as_csv(columns: Mapping[str, list[object]], separator: str = ",") -> str:

@@ -50,7 +50,8 @@ def read(data: bytes, name: str, columns: Columns) -> Table:
 def _sheet_with_table(book: Any, name: str, columns: Columns) -> Any:
     sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"] or book.worksheets
     tops = [list(islice((row for row in _rows(s) if is_filled(row[1])), HEADER_SEARCH_ROWS)) for s in sheets]
-    scores = [(best_header(top, columns)[0], len(top) > 1) for top in tops]
+    # Two of our headers make a table; a sheet of notes about the columns has one to a row.
+    scores = [(min(best_header(top, columns)[0], 2), len(top) > 1) for top in tops]
     best = [sheet for sheet, score in zip(sheets, scores, strict=True) if score == max(scores)]
     if len(best) > 1 and max(scores)[0]:
         titles = ", ".join(quoted(sheet.title) for sheet in best)

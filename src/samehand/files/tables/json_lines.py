@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any, BinaryIO
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns, header_key
+from samehand.files.columns import Columns, header_key, header_score
 from samehand.files.inputs import decode
 from samehand.files.tables.table import Cell, Table, cell_of, from_columns
+from samehand.files.terminal import quoted
 
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 _REMEDY = 'Each line must be one object, such as {"id": "1", "text": "…"}.'
@@ -22,6 +23,8 @@ def read(data: bytes, name: str, columns: Columns) -> Table:
         if not isinstance(record, dict):
             raise SamehandError(f"{name}, row {row}: this is not a JSON object.\n{_REMEDY}")
         for header, value in record.items():
+            if isinstance(value, dict) and header_score([header], columns):
+                raise SamehandError(f"{name}, row {row}: {quoted(header)} holds an object.\n{_REMEDY}")
             if header not in headers:
                 # Lines may spell one key in several ways.
                 same = (other for other in cells if other not in record)
