@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import PurePath
 
 from samehand.errors import SamehandError
+from samehand.files.inputs import TEXT_LIMIT, check_size
 from samehand.files.prose import Tally
 
 FORMATS = {
@@ -23,12 +24,13 @@ FORMATS = {
     ".epub": "epub",
     ".eml": "eml",
 }
+_WITH_PICTURES = {"word", "pdf", "epub", "eml"}
 _UNREAD = {".doc", ".odt", ".pages", ".rtf", ".wpd", ".mobi", ".azw3"}
 
 # For standard input, and for an extension that is unknown or says no more than "text".
 _SIGNATURES = {
     rb"%PDF-\d": "pdf",
-    rb"PK\x03\x04.{26}mimetypeapplication/epub": "epub",
+    rb"PK\x03\x04.{26}mimetype": "epub",
     rb"PK\x03\x04": "word",
     rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])": "html",
     rb"(\xef\xbb\xbf)?\s*<(\?xml|TEI[\s>.])": "tei",
@@ -50,4 +52,6 @@ def read_content(data: bytes, name: str, tally: Tally) -> Content:
     kind = FORMATS.get(suffix, "plain")
     if kind == "plain":
         kind = next((k for start, k in _SIGNATURES.items() if re.match(start, data[:2000], re.DOTALL)), kind)
+    if kind not in _WITH_PICTURES:
+        check_size(len(data), TEXT_LIMIT, name)
     return import_module(f"{__name__}.{kind}").read(data, name, tally)

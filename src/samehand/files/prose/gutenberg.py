@@ -11,7 +11,7 @@ _MARKER = re.compile(
     r"\*\*\*\s{0,9}(?:(?P<start>START)|END)\s+OF\s+TH(?:E|IS)\s+(?:COPYRIGHTED\s+)?PROJECT\s+GUTENBERG"
     r"(?:[^*]{0,400}\*\*\*|.*)"
     r"|(?P<small_print>\*END\*?\s?THE\s+SMALL\s+PRINT![^*]{0,200}\*END\*)"
-    r"|^[ \t]{0,40}End\s+of\s+(?:(?:the|this)\s+Project\s+Gutenberg\s+E-?(?:book|text)"
+    r"|^[ \t]{0,40}(?-i:End|END)\s+of\s+(?:(?:the|this)\s+Project\s+Gutenberg\s+E-?(?:book|text)"
     r"|Project\s+Gutenberg['’]s)",
     re.IGNORECASE | re.MULTILINE,
 )

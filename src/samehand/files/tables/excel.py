@@ -12,7 +12,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive, damaged
+from samehand.files.archives import UNPACKED_DOCUMENT_LIMIT, Archive, damaged
 from samehand.files.columns import Columns
 from samehand.files.inputs import MEGABYTE
 from samehand.files.tables.table import (
@@ -27,6 +27,7 @@ from samehand.files.tables.table import (
 from samehand.files.terminal import quoted
 
 UNPACKED_LIMIT = 2_000 * MEGABYTE
+_MOST_INFLATION = 200  # prose packs to about a third, and columns of numbers to about a tenth
 _MOST_ROWS = 1_048_576
 _LONGEST_CELL = 32_767
 
@@ -35,7 +36,8 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def read(data: bytes, name: str, columns: Columns) -> Table:
-    Archive(data, name, "Excel", UNPACKED_LIMIT).check_parts()
+    limit = min(UNPACKED_LIMIT, max(UNPACKED_DOCUMENT_LIMIT, _MOST_INFLATION * len(data)))
+    Archive(data, name, "Excel", limit).check_parts()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which hold no cells

@@ -1,0 +1,65 @@
+import csv
+import json
+
+import numpy as np
+import openpyxl
+import polars as pl
+import pytest
+
+from samehand.errors import SamehandError
+from samehand.files import check_table_output, write_table
+
+ORDINARY = ["007", "-5", "+44", "-0.25", "-1e-05", "@ann", "-x7Kq"]
+FORMULAS = ["=1+1", " =A1", "+SUM(A1)", "-2+3", "@SUM(A1)"]
+
+
+def test_a_submission_is_plain_csv(tmp_path, capsys):
+    columns = {"ID": ["007", "b"], "LABEL": np.array([1, 0]), "LOG10_LR": np.array([-0.5, np.nan])}
+    write_table(tmp_path / "out.csv", columns)
+    write_table("-", columns)
+    assert (tmp_path / "out.csv").read_bytes() == b"ID,LABEL,LOG10_LR\n007,1,-0.5\nb,0,\n"
+    assert capsys.readouterr().out == (tmp_path / "out.csv").read_text()
+
+
+def test_in_csv_only_formulas_are_marked_as_text(tmp_path):
+    write_table(tmp_path / "out.csv", {"ID": ORDINARY + FORMULAS})
+    with (tmp_path / "out.csv").open(newline="") as stream:
+        cells = [row["ID"] for row in csv.DictReader(stream)]
+    assert cells == ORDINARY + ["'" + formula for formula in FORMULAS]
+
+
+def test_in_excel_every_name_is_exact_and_is_text(tmp_path):
+    names = ORDINARY + FORMULAS
+    write_table(tmp_path / "out.xlsx", {"ID": [*names, "bell\a"], "P": [-0.5] * (len(names) + 1)})
+    rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.iter_rows(min_row=2))
+    assert [(name.value, name.data_type) for name, _ in rows] == [(n, "s") for n in [*names, "bell_x0007_"]]
+    assert {score.value for _, score in rows} == {-0.5}
+
+
+def test_json_lines_and_parquet_keep_types(tmp_path):
+    columns = {"ID": ["=1"], "LABEL": np.array([True]).astype(np.int8), "P": np.array([0.5], np.float32)}
+    write_table(tmp_path / "out.jsonl", columns)
+    write_table(tmp_path / "out.parquet", columns)
+    assert json.loads((tmp_path / "out.jsonl").read_text()) == {"ID": "=1", "LABEL": 1, "P": 0.5}
+    assert pl.read_parquet(tmp_path / "out.parquet").rows() == [("=1", 1, 0.5)]
+
+
+def test_controls_do_not_reach_a_terminal(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    write_table("-", {"ID": ["\x1b[2J"]})
+    assert capsys.readouterr().out == "ID\n\\x1b[2J\n"
+
+
+def test_what_excel_would_cut_short_is_refused(tmp_path):
+    with pytest.raises(SamehandError, match="32,767 characters"):
+        write_table(tmp_path / "out.xlsx", {"text": ["a" * 40_000]})
+    assert not list(tmp_path.iterdir())
+
+
+def test_an_unknown_extension_or_an_input_is_refused(save, tmp_path):
+    with pytest.raises(SamehandError, match="which format"):
+        check_table_output(tmp_path / "out.docx")
+    source = save("in.csv", "precious")
+    with pytest.raises(SamehandError, match="also an input"):
+        write_table(source, {"ID": ["1"]}, inputs=[source])
+    assert source.read_text() == "precious"
