@@ -21,7 +21,7 @@ ENTRIES = [
 @given(
     heading=st.sampled_from(["References", "WORKS CITED", "7. Bibliography", "Sources:"]),
     entries=st.lists(st.sampled_from(ENTRIES), min_size=1, max_size=6),
-    after=st.sampled_from([[], [APPENDIX], ["Appendix", APPENDIX]]),
+    after=st.sampled_from([[], [APPENDIX], ["Appendix", APPENDIX], ["Thanks to the keeper."]]),
     gap=st.sampled_from(["\n", "\n\n"]),
     width=st.sampled_from([50, 60, 72, 80, 1000]),
 )
@@ -29,13 +29,9 @@ def test_the_references_go_and_all_prose_stays_however_it_is_wrapped(heading, en
     def laid_out(paragraphs):
         return gap.join(textwrap.fill(p, width, break_long_words=False) for p in paragraphs)
 
-    prose = extract_prose(laid_out([ESSAY, heading, *entries]) + "\n\n" + laid_out(after))
+    prose = extract_prose(laid_out([ESSAY, heading, *entries, *after]))
     assert prose.text.split() == " ".join([ESSAY, *after]).split()
     assert [part.kind for part in prose.left_out] == ["bibliography"]
-
-
-def test_a_paragraph_straight_after_the_last_entry_stays():
-    assert extract_prose("\n".join([ESSAY, "References", *ENTRIES, APPENDIX])).text.endswith(APPENDIX.strip())
 
 
 @pytest.mark.parametrize(

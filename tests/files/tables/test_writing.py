@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 import numpy as np
 import openpyxl
@@ -63,3 +65,20 @@ def test_an_unknown_extension_or_an_input_is_refused(save, tmp_path):
     with pytest.raises(SamehandError, match="also an input"):
         write_table(source, {"ID": ["1"]}, inputs=[source])
     assert source.read_text() == "precious"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no limit on a file's size")
+def test_a_disk_that_fills_gives_a_message_and_no_file_in_every_format(tmp_path):
+    code = """
+import os, resource
+from samehand.files import write_table
+resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
+for suffix in ("csv", "xlsx", "jsonl", "parquet"):
+    try:
+        write_table(f"out.{suffix}", {"ID": [os.urandom(20).hex() for _ in range(2000)]})
+    except ValueError as error:
+        print(error)
+"""
+    done = subprocess.run([sys.executable, "-B", "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.stdout.count("Nothing was written"), done.stderr) == (4, "")
+    assert not list(tmp_path.iterdir())

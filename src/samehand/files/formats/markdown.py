@@ -18,7 +18,7 @@ _FOOTNOTE_MARK = re.compile(r"\[\^[^\]\s]{1,40}\]")
 
 
 def read(data: bytes, name: str, tally: Tally) -> Content:
-    text = re.sub(r"\r\n?", "\n", decode(data, name))
+    text = re.sub(r"\r\n?", "\n", decode(data, name)).replace("\0", "")
     if front_matter := _FRONT_MATTER.match(text):
         tally.add(markup.FRONT_AND_BACK, front_matter[0])
         text = text[front_matter.end() :]

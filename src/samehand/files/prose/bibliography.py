@@ -31,6 +31,7 @@ _PROSE_WORD = re.compile(
     r"\b(?:I(?= [a-z])|[Ww]e|[Hh]e|[Ss]he|[Tt]hey|it|me|my"
     r"|is|are|was|were|had|has|have|been|would|that|this|but)\b"
 )
+_LATER_SECTION = re.compile(r"(?i:appendix|chapter|part|notes|acknowledge?ments?)(?: \w{1,5})?\s*$")
 _LONGEST_ENTRY = 700  # characters
 _MOST_ODD_ENTRIES = 2
 
@@ -87,6 +88,11 @@ def _paragraphs(text: str, start: int) -> Iterator[tuple[str, int]]:
         yield paragraph, end
 
 
+def _is_sentence(line: str) -> bool:
+    words = line.split()
+    return words[0][0].isupper() and 2 * sum(word[0].islower() for word in words) > len(words)
+
+
 def _continues(paragraph: str, previous: str, line: str, width: int) -> bool:
     words = line.split(maxsplit=1)
     if not words:
@@ -94,6 +100,9 @@ def _continues(paragraph: str, previous: str, line: str, width: int) -> bool:
     if _DATE_OR_LINK.search(paragraph) and not previous.rstrip().endswith((",", ":", "&", " and")):
         starts_entry = _NUMBER.match(line) or (words[0].endswith(",") and _AUTHOR.match(line))
         if starts_entry and not words[0][:4].isdigit():
+            return False
+        is_complete = previous.rstrip().endswith(".") or "/" in previous.split()[-1]
+        if _LATER_SECTION.match(line) or (is_complete and _is_sentence(line)):
             return False
     if words[0][0].islower() or not previous.rstrip().endswith((".", "?", "!")):
         return width <= WIDEST_WRAP or words[0][0].islower()

@@ -24,7 +24,8 @@ _PREFIXES = {"anti", "bi", "co", "de", "dis", "ex", "inter", "mid", "mis", "mult
 _PREFIXES |= {"semi", "sub", "tri", "un"}
 
 # Tuned on Project Gutenberg prose, wrapped with and without hyphenation; docs/files.md has the figures.
-_SHARE_OF_FRAGMENTS = 0.25
+_SHARE_OF_SPLITS = 0.25
+_SHARE_OF_LINES = 0.01
 _FEWEST_BREAKS = 4
 _COMMON_COUNT = 300
 
@@ -79,7 +80,7 @@ def mend_hyphens(text: str) -> str:
     if not splits:
         return text
     words = _Words(text)
-    hyphenated = _is_hyphenated(list(splits.values()), words)
+    hyphenated = _is_hyphenated(list(splits.values()), words, text.count("\n"))
 
     def mend(found: re.Match[str]) -> str:
         split = splits.get(found.start())
@@ -115,8 +116,9 @@ def _leading_letters(text: str) -> str:
     return word[0] if word else ""
 
 
-def _is_hyphenated(splits: list[_Split], words: _Words) -> bool:
-    if sum(map(words.is_surely_one_word, splits)) >= _SHARE_OF_FRAGMENTS * len(splits):
+def _is_hyphenated(splits: list[_Split], words: _Words, lines: int) -> bool:
+    sure = sum(map(words.is_surely_one_word, splits))
+    if sure == len(splits) or sure >= max(_SHARE_OF_SPLITS * len(splits), _SHARE_OF_LINES * lines):
         return True
     # In any language: mere wrapping leaves most hyphens inside lines, and whole words beside the rest.
     odd = {s for s in splits if not words.has_two_words(s) and not words.is_known_compound(s)}

@@ -4,10 +4,12 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 from typing import Any, BinaryIO
 
 import openpyxl
+from lxml.etree import SerialisationError
 from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 
@@ -27,7 +29,7 @@ from samehand.files.tables.table import (
 from samehand.files.terminal import quoted
 
 UNPACKED_LIMIT = 2_000 * MEGABYTE
-_MOST_INFLATION = 200  # prose packs to about a third, and columns of numbers to about a tenth
+_MOST_INFLATION = 100  # prose packs to about a third, and columns of numbers to about a tenth
 _MOST_ROWS = 1_048_576
 _LONGEST_CELL = 32_767
 
@@ -96,6 +98,13 @@ def write(stream: BinaryIO, columns: Mapping[str, list[object]], name: str) -> N
         cell.data_type = "s"  # never a formula
         return cell
 
-    for row in rows:
-        sheet.append([stored(value) for value in row])
-    book.save(stream)
+    packed = io.BytesIO()
+    try:
+        for row in rows:
+            sheet.append([stored(value) for value in row])
+        book.save(packed)
+    except SerialisationError as error:  # how a full disk shows in openpyxl's temporary file
+        with suppress(SerialisationError, StopIteration):
+            sheet.close()
+        raise OSError(str(error)) from error
+    stream.write(packed.getbuffer())
