@@ -1,1 +1,37 @@
-"""Did one person write both of these texts?"""
+"""Did one person write both of these texts?
+
+Names are imported when first used, so that the command starts quickly and `compare` needs no scikit-learn.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from samehand.errors import SamehandError
+
+if TYPE_CHECKING:
+    from samehand.verifier.comparison import compare, embed
+    from samehand.verifier.estimator import Verifier
+    from samehand.verifier.result import Comparison
+    from samehand.verifier.storage import load_model
+
+__all__ = ["Comparison", "SamehandError", "Verifier", "compare", "embed", "load_model"]
+__version__ = "0.1.0"
+
+_HOMES = {
+    "Comparison": "verifier.result",
+    "Verifier": "verifier.estimator",
+    "compare": "verifier.comparison",
+    "embed": "verifier.comparison",
+    "load_model": "verifier.storage",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'samehand' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"samehand.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -13,6 +13,7 @@ from samehand.files.pairs import Pairs, read_pairs, split_pair
 from samehand.files.prose import LeftOut, Prose, extract_prose
 from samehand.files.tables import check_table_output, write_table
 from samehand.files.terminal import printable
+from samehand.files.texts import TextSource, as_document, as_documents
 from samehand.files.training import read_training_data
 
 __all__ = [
@@ -22,6 +23,9 @@ __all__ = [
     "LeftOut",
     "Pairs",
     "Prose",
+    "TextSource",
+    "as_document",
+    "as_documents",
     "check_folder",
     "check_output",
     "check_table_output",

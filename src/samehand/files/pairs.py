@@ -12,7 +12,7 @@ from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
 from samehand.files.faults import check_unique, refusal
 from samehand.files.folders import is_folder
 from samehand.files.labels import LABEL_REMEDY, parse_label
-from samehand.files.prose.hyphens import mend_hyphens
+from samehand.files.prose import extract_prose
 from samehand.files.tables import read_table, table_sources
 from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Cell, Table
 from samehand.files.terminal import quoted
@@ -41,6 +41,15 @@ class Pairs:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def sides(self) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
+        """Each pair's questioned texts (there is one) and its known ones."""
+        return [((text,), known) for text, known in zip(self.questioned, self.known, strict=True)]
+
+    @property
+    def good_rows(self) -> list[int]:
+        return [at for at in range(len(self)) if at not in self.bad_rows]
 
 
 class _BadRow(SamehandError):
@@ -191,10 +200,10 @@ def _split(cell: Cell, header: str) -> tuple[str, tuple[str, ...]]:
 
 
 def _checked(questioned: str, known: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
-    first, *rest = [mend_hyphens(text.strip()) for text in (questioned, *known)]
+    first, *rest = [text.strip() for text in (questioned, *known)]
     if not first:
         raise _BadRow("the first (questioned) passage is empty.", _EMPTY_REMEDY)
     if not all(rest):
         which = "the second (known) passage" if len(rest) == 1 else f"known text {rest.index('') + 1}"
         raise _BadRow(f"{which} is empty.", _EMPTY_REMEDY)
-    return first, tuple(rest)
+    return extract_prose(first).text, tuple(extract_prose(text).text for text in rest)

@@ -1,0 +1,1 @@
+"""How well systems do, as data."""

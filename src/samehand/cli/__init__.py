@@ -1,0 +1,42 @@
+"""The `samehand` command. Each command parses its arguments, calls the library and prints.
+
+Commands import the library inside their bodies, so that each loads only what it runs.
+"""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from samehand import __version__
+from samehand.cli import build, compare, evaluate, predict, train
+from samehand.errors import SamehandError
+from samehand.files import printable
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in compare.compare, predict.predict, train.train, evaluate.evaluate, build.build:
+    app.command()(command)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        print(f"samehand {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
+) -> None:
+    """Did one person write both of these texts?"""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot hold every letter
+    try:
+        app(prog_name="samehand")
+    except SamehandError as error:
+        print(printable(str(error)), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,65 @@
+"""Options that several commands share."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+from samehand.files import Columns, read_document
+
+ModelOption = Annotated[
+    Path | None, Option("--model", metavar="DIR", help="A model's folder, in place of the shipped model.")
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
+IgnoreOption = Annotated[
+    list[Path] | None,
+    Option("--ignore", metavar="FILE", help="A set question or a template to leave out. May be repeated."),
+]
+KeepGoingOption = Annotated[
+    bool, Option("--keep-going", help="Name bad rows and go on. They get a ratio of 1, and teach nothing.")
+]
+StyleOnlyOption = Annotated[
+    bool, Option("--style-only", help="Learn no weight for shared names, rare words or copied runs.")
+]
+MetadataOption = Annotated[
+    Path | None, Option("--metadata", metavar="TABLE", help="A table with the authors of a folder's files.")
+]
+FolderOutput = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")]
+
+
+def templates(paths: Sequence[Path] | None) -> list[str]:
+    return [read_document(path).text for path in paths or []]
+
+
+def with_columns(*roles: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command a `--ROLE-column` option for each role (all by default), gathered into its `columns`."""
+    roles = roles or tuple(field.name for field in fields(Columns))
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def gathered(**arguments: Any) -> None:
+            named = {role: arguments.pop(f"{role}_column") for role in roles}
+            command(**arguments, columns=Columns(**named))
+
+        signature = inspect.signature(command)
+        own = [parameter for parameter in signature.parameters.values() if parameter.name != "columns"]
+        added = [
+            inspect.Parameter(
+                f"{role}_column",
+                inspect.Parameter.KEYWORD_ONLY,
+                default=Option(
+                    None, metavar="NAME", help=f"The {role} column.", rich_help_panel="Other headers"
+                ),
+                annotation=str | None,
+            )
+            for role in roles
+        ]
+        gathered.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+        return gathered
+
+    return decorate

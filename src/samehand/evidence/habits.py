@@ -1,0 +1,86 @@
+"""Small habits: which function words, marks, capitals and word endings a writer uses, and in what order."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.lookup import HashTable
+from samehand.evidence.passages import Passages
+from samehand.evidence.sparse import count_rows, over_rows
+from samehand.text.tokens import scramble
+
+# A longer passage is the mean of pieces of about this many symbols. A cosine between whole novels is high
+# whoever wrote them; the mean cosine between their pieces is not.
+PIECE = 1200
+_SYMBOL_BITS = 20
+
+
+def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
+    """Where each pattern starts, and its hash: one or two style symbols, or three outlines."""
+    styles, outlines = lexicon.styles[passages.symbols], lexicon.outlines[passages.symbols]
+    places, keys = [], []
+    for symbols, length in (styles, 1), (styles, 2), (outlines, 3):
+        count = len(symbols) - length + 1
+        key, whole = np.zeros(count, np.uint64), np.ones(count, bool)
+        for step in range(length):
+            key = key << np.uint64(_SYMBOL_BITS) | symbols[step : step + count].astype(np.uint64)
+            whole &= symbols[step : step + count] > 0
+        places.append(np.flatnonzero(whole))
+        keys.append(key[whole])
+    return np.concatenate(places), scramble(np.concatenate(keys))
+
+
+@dataclass(frozen=True)
+class HabitProfiles:
+    own: csr_array
+    usual: NDArray[np.float32]  # how much of `own` lies along each direction that a whole genre shares
+
+    def __getitem__(self, rows: NDArray[np.intp] | slice) -> HabitProfiles:
+        return HabitProfiles(self.own[rows], self.usual[rows])
+
+    def score(self, other: HabitProfiles) -> NDArray[np.float32]:
+        """Row by row, the cosine of what is left when the habits of whole genres are taken away."""
+        both = self.own.multiply(other.own)
+        return over_rows(np.add, both.data, both.indptr) - (self.usual * other.usual).sum(1)
+
+
+@dataclass(frozen=True)
+class Habits:
+    hashes: NDArray[np.uint64]  # of the patterns, sorted
+    weights: NDArray[np.float32]  # large for one that an author keeps from work to work
+    genres: NDArray[np.float32]  # (patterns, directions), orthonormal
+
+    @cached_property
+    def _table(self) -> HashTable:
+        return HashTable(self.hashes)
+
+    def profile(self, passages: Passages, lexicon: Lexicon) -> HabitProfiles:
+        sizes = np.diff(passages.bounds)
+        pieces = np.maximum(np.rint(sizes / PIECE), 1).astype(np.intp)
+        firsts, owners = np.concatenate([[0], np.cumsum(pieces)]), passages.owners
+        piece = (
+            firsts[owners]
+            + (np.arange(len(owners)) - passages.bounds[owners]) * pieces[owners] // sizes[owners]
+        )
+        own = self.counts(passages, lexicon, piece, firsts[-1])
+        own.data = np.sqrt(own.data) * self.weights[own.indices]
+        usual = own @ self.genres
+        left = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
+        shares = 1 / (np.sqrt(np.maximum(left, 1e-6)) * np.repeat(pieces, pieces).astype(np.float32))
+        own.data *= np.repeat(shares, np.diff(own.indptr))
+        if firsts[-1] > len(passages):
+            own = csr_array((own.data, own.indices, own.indptr[firsts]), (len(passages), len(self.hashes)))
+            own.sum_duplicates()
+        return HabitProfiles(own, np.add.reduceat(usual * shares[:, None], firsts[:-1]))
+
+    def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
+        """How often each pattern occurs in each of `size` rows, given the row of every place."""
+        places, keys = patterns(passages, lexicon)
+        found, columns = self._table.find(keys)
+        return count_rows(rows[places[found]], columns, (size, len(self.hashes)))

@@ -1,0 +1,112 @@
+"""Everything that the channels need to know of a text, and the scores of two such profiles."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from samehand.evidence import gauges, rare_words, registers
+from samehand.evidence.encoder import Encoder, Floats, Head, unit
+from samehand.evidence.habits import HabitProfiles, Habits
+from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.passages import Passages
+from samehand.evidence.rare_words import RareWords
+from samehand.evidence.reading import Reading
+from samehand.evidence.registers import Registers
+
+# Each score, and the channel that it is reported under.
+SCORES = {
+    "style": "style",
+    "resemblance": "style",
+    "habits": "habits",
+    "subject": "topic",
+    **dict.fromkeys(rare_words.SCORES, "topic"),
+    "length_gap": "lengths",
+}
+TEXT_GAUGES = (*gauges.GAUGES, "unfamiliar")
+GAUGES = (*TEXT_GAUGES, "registers")
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """One row a passage."""
+
+    words: NDArray[np.int64]
+    direction: Floats  # of the encoding
+    style: Floats
+    leaning: Floats
+    habits: HabitProfiles
+    subject: Floats
+    rare_words: RareWords
+    register: Floats
+    gauges: Floats  # the `TEXT_GAUGES`
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: NDArray[np.intp] | slice) -> Profiles:
+        return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def scores(self, other: Profiles) -> Floats:
+        """Row by row, the `SCORES`."""
+        columns = [
+            (self.style * other.style).sum(1) + self.leaning + other.leaning,
+            (self.direction * other.direction).sum(1),
+            self.habits.score(other.habits),
+            (self.subject * other.subject).sum(1),
+            self.rare_words.score(other.rare_words),
+            np.abs(np.log((self.words + 1) / (other.words + 1))),
+        ]
+        return np.column_stack(columns).astype(np.float32)
+
+    def pair_gauges(self, other: Profiles) -> Floats:
+        """(pairs, 2 sides, `GAUGES`). The distance between the two registers stands on both sides."""
+        apart = registers.distance(self.register, other.register)
+        return np.stack([np.column_stack([side.gauges, apart]) for side in (self, other)], axis=1)
+
+
+@dataclass(frozen=True)
+class Profiler:
+    """The trained parts that make profiles."""
+
+    lexicon: Lexicon
+    encoder: Encoder
+    head: Head
+    habits: Habits
+    registers: Registers
+    subjects: Floats  # a vector for each symbol, topic words too
+
+    @cached_property
+    def _gauges(self) -> gauges.Gauges:
+        return gauges.Gauges(self.lexicon)
+
+    def profile(self, reading: Reading) -> Profiles:
+        passages = reading.passages
+        encodings, style, leaning = self.style(passages)
+        register, unfamiliar = self.registers.locate(encodings)
+        words, shares = self._gauges.read(passages)
+        return Profiles(
+            words=words,
+            direction=unit(encodings),
+            style=style,
+            leaning=leaning,
+            habits=self.habits.profile(passages, self.lexicon),
+            subject=self._subject(passages),
+            rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages)),
+            register=register,
+            gauges=np.column_stack([shares, unfamiliar]),
+        )
+
+    def style(self, passages: Passages) -> tuple[Floats, Floats, Floats]:
+        """Each passage's encoding, style vector and leaning."""
+        encodings = self.encoder.encode(passages.seen_as(self.lexicon.styles))
+        return encodings, *self.head.apply(encodings, passages.sizes)
+
+    def _subject(self, passages: Passages) -> Floats:
+        ones = np.ones(len(passages.symbols), np.float32)
+        uses = csr_array((ones, passages.symbols, passages.bounds), (len(passages), len(self.subjects)))
+        return unit(uses @ self.subjects)

@@ -1,0 +1,51 @@
+"""How good decisions, rankings and likelihood ratios are."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def precision(labels: Array, decisions: Array, label: int) -> float:
+    return float(((labels == label) & (decisions == label)).sum() / max((decisions == label).sum(), 1))
+
+
+def recall(labels: Array, decisions: Array, label: int) -> float:
+    return precision(decisions, labels, label)
+
+
+def macro_f1(labels: Array, decisions: Array) -> float:
+    """The mean F1 of the two classes. Labels and decisions may also be probabilities."""
+    labels, decisions = np.asarray(labels, float), np.asarray(decisions, float)
+    classes = (labels, decisions), (1 - labels, 1 - decisions)
+    return float(sum(truth @ said / max(truth.sum() + said.sum(), 1e-12) for truth, said in classes))
+
+
+def auc(labels: Array, scores: Array) -> float:
+    """The chance that a same-author pair outscores a pair of strangers. A tie counts half."""
+    same, different = _counts(labels, scores)
+    return float(same @ (np.cumsum(different) - different / 2) / (same.sum() * different.sum()))
+
+
+def cllr(labels: Array, log10_lr: Array) -> float:
+    """The cost of the ratios in bits (Brümmer and du Preez 2006). Always answering 1 costs 1."""
+    bits = log10_lr * np.log2(10)
+    return float(np.logaddexp2(0, -bits[labels == 1]).mean() + np.logaddexp2(0, bits[labels == 0]).mean()) / 2
+
+
+def min_cllr(labels: Array, scores: Array) -> float:
+    """Cllr after the best rescaling that keeps the order of the scores."""
+    from scipy.optimize import isotonic_regression
+    from scipy.special import xlogy
+
+    same, different = (counts / counts.sum() for counts in _counts(labels, scores))
+    chance = isotonic_regression(same / (same + different), weights=same + different).x
+    return float(-(xlogy(same, chance) + xlogy(different, 1 - chance)).sum() / (2 * np.log(2)))
+
+
+def _counts(labels: Array, scores: Array) -> tuple[Array, Array]:
+    """The pairs of each class at each distinct score, lowest first."""
+    ranks = np.unique(scores, return_inverse=True)[1]
+    return np.bincount(ranks, labels == 1), np.bincount(ranks, labels == 0)

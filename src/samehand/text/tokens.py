@@ -1,0 +1,142 @@
+"""Split many texts into words and marks at once, as arrays of hashes."""
+
+from __future__ import annotations
+
+import sys
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.text.normalise import normalise
+
+
+class Shape(IntEnum):
+    """How a token is written. The first three are words."""
+
+    LOWER = 0
+    TITLE = 1
+    CAPITALS = 2
+    NUMBER = 3
+    MARK = 4
+
+
+# Kinds of character. Those from _DIGIT up run together into one token.
+_UNSEEN, _SPACE, _MARK, _DIGIT, _SMALL, _CAPITAL = range(6)
+_KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
+_FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
+_APOSTROPHE, _HYPHEN = ord("'"), ord("-")
+_SPACED_HYPHEN = ord("–")  # " - " is a dash of its own kind; normalised text has no en dash to clash with
+_STEP = np.uint64(0x9E3779B97F4A7C15)
+
+
+def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """Spread values over 64 bits (the finaliser of SplitMix64). Saved models depend on it."""
+    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return values ^ (values >> np.uint64(31))
+
+
+_PLACES = scramble(np.arange(1, 65, dtype=np.uint64) * _STEP) | np.uint64(1)
+
+
+def run_hashes(hashes: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
+    """A hash of each run of `length` neighbours, at the place where the run starts."""
+    count = max(len(hashes) - length + 1, 0)
+    runs = hashes[:count] * _PLACES[0]
+    for place in range(1, length):
+        runs += hashes[place : place + count] * _PLACES[place]
+    return runs
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of several texts, end to end. Text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
+
+    text: str  # the normalised texts, joined by spaces
+    bounds: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    hashes: NDArray[np.uint64]  # of the token in lower case
+    endings: NDArray[np.uint64]  # of its last three characters
+    shapes: NDArray[np.uint8]
+    is_word: NDArray[np.bool_]  # words and numbers, but not marks or endings such as `'s`
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    @cached_property
+    def owners(self) -> NDArray[np.int64]:
+        """The text that each token belongs to."""
+        return np.repeat(np.arange(len(self)), np.diff(self.bounds))
+
+    def spelling(self, first: int, last: int | None = None) -> str:
+        """One token as written, or the text from one token to another."""
+        return self.text[self.starts[first] : self.ends[first if last is None else last]]
+
+
+def tokenise(texts: Sequence[str]) -> Tokens:
+    """Normalise and split. A token is a run of letters and digits, an ending such as `'t`, or one mark.
+
+    Spacing leaves no other trace, since wrapping, PDF export and tokenised corpora all change it.
+    """
+    clean = [normalise(text) for text in texts]
+    joined = f" {' '.join(clean)} "
+    points = _code_points(joined)
+    kinds = _kinds(points)
+    folded = _FOLDED[points]
+
+    hyphens = np.flatnonzero(points == _HYPHEN)
+    folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _SPACED_HYPHEN
+    continues = np.zeros(len(points), bool)
+    continues[1:] = (kinds[1:] >= _DIGIT) & (kinds[:-1] >= _DIGIT)
+    inner = np.flatnonzero(points == _APOSTROPHE)
+    inner = inner[(kinds[inner - 1] >= _DIGIT) & (kinds[inner + 1] >= _SMALL)]
+    continues[inner + 1] = True
+
+    visible = kinds != _SPACE
+    starts = np.flatnonzero(visible & ~continues)
+    ends = np.flatnonzero(visible[:-1] & ~continues[1:]) + 1
+    lengths = ends - starts
+    firsts = np.cumsum(lengths) - lengths
+    places = np.arange(lengths.sum()) - np.repeat(firsts, lengths)
+    hashes = scramble(np.add.reduceat(folded[visible] * _PLACES[places & 63], firsts))
+    endings = sum(folded[np.maximum(ends - back, starts - 1)] * _PLACES[back] for back in (1, 2, 3))
+
+    first, last = kinds[starts], kinds[ends - 1]
+    shapes = np.full(len(starts), Shape.LOWER, np.uint8)
+    shapes[first == _CAPITAL] = Shape.TITLE
+    shapes[(first == _CAPITAL) & (last != _SMALL) & (lengths > 1)] = Shape.CAPITALS
+    shapes[first == _DIGIT] = Shape.NUMBER
+    shapes[last == _MARK] = Shape.MARK
+    text_starts = np.cumsum([1, *(len(text) + 1 for text in clean)])
+    bounds = np.searchsorted(starts, text_starts)
+    return Tokens(
+        joined, bounds, starts, ends, hashes, scramble(np.asarray(endings)), shapes, first >= _DIGIT
+    )
+
+
+def _code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le"), np.uint32)
+
+
+def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
+    """Each character's kind. The tables fill as characters are met, which keeps start-up quick."""
+    kinds = _KINDS[points]
+    if kinds.all():
+        return kinds
+    for point in np.flatnonzero(np.bincount(points[kinds == _UNSEEN])):
+        character = chr(point)
+        category = unicodedata.category(character)
+        _FOLDED[point] = ord(character.lower()[0])
+        if character.isspace():
+            _KINDS[point] = _SPACE
+        elif category[0] in "LM":
+            _KINDS[point] = _CAPITAL if category in ("Lu", "Lt") else _SMALL
+        else:
+            _KINDS[point] = _DIGIT if category[0] == "N" else _MARK
+    return _KINDS[points]

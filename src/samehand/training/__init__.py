@@ -1,0 +1,15 @@
+"""Build a model from texts with authors. Needs the `train` extra."""
+
+from importlib.util import find_spec
+
+from samehand.errors import SamehandError
+
+if find_spec("torch") is None:
+    raise SamehandError(
+        'Building a model needs PyTorch.\nIn a copy of samehand\'s source, run: pip install ".[train]"'
+    )
+
+from samehand.training.build import build
+from samehand.training.settings import Settings
+
+__all__ = ["Settings", "build"]

@@ -1,0 +1,176 @@
+"""From texts with authors to a calibrated model, in stages that a stopped run does not repeat."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.numpy import load_file, save
+
+from samehand.errors import SamehandError
+from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.profiles import Profiler
+from samehand.evidence.registers import Registers
+from samehand.files import replacing_file
+from samehand.progress import Progress, silent
+from samehand.text import Tokens, tokenise
+from samehand.training.encoder import train_encoder
+from samehand.training.habits import train_habits
+from samehand.training.head import Blocks, train_head
+from samehand.training.settings import Settings
+from samehand.training.vocabulary import build_lexicon, topicality
+from samehand.training.works import Works
+from samehand.verifier.arrays import Part, from_arrays, to_arrays
+from samehand.verifier.authors import Text, draw_pairs, with_several_works
+from samehand.verifier.fitting import calibrate
+from samehand.verifier.measurements import measure
+from samehand.verifier.model import Model
+
+
+@dataclass(frozen=True)
+class Prepared:
+    lexicon: Lexicon
+    works: Works
+    topicality: NDArray[np.float32]
+
+
+def build(
+    texts: Sequence[Text],
+    checkpoints: Path,
+    settings: Settings | None = None,
+    *,
+    name: str = "custom",
+    device: str | None = None,
+    progress: Progress = silent,
+) -> Model:
+    """Train every channel, then calibrate on authors that none of them saw.
+
+    Files in `checkpoints` are named after the texts and settings that made them, so only the same run resumes.
+    """
+    settings, where = settings or Settings(), _device(device)
+    training, held = split_authors(texts, settings.calibration_share)
+    try:
+        checkpoints.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SamehandError(
+            f"{checkpoints}: cannot be made ({error.strerror}).\nChoose another folder."
+        ) from error
+    data = _digest(
+        [*(field for text in training for field in vars(text).values()), settings.vocabulary, settings.seed]
+    )
+    run = _digest([data, replace(settings, calibration_pairs=0)])
+
+    def train() -> Profiler:
+        prepared = _stage(
+            checkpoints / f"words-{data}.safetensors", Prepared, lambda: prepare(training, settings, progress)
+        )
+        return _train_profiler(
+            prepared,
+            sorted({text.genre for text in training}),
+            settings,
+            checkpoints / f"encoder-{run}.pt",
+            where,
+            progress,
+        )
+
+    profiler = _stage(checkpoints / f"profiler-{run}.safetensors", Profiler, train)
+    authors = len(with_several_works(held))
+    pairs, labels = draw_pairs(
+        held, min(settings.calibration_pairs, 200 * authors), (15, 4000), settings.seed
+    )
+    calibration = calibrate(measure(pairs, profiler, progress=progress), np.array(labels), authors)
+    about = {
+        "training_authors": len({text.author for text in training}),
+        "calibration_authors": len({text.author for text in held}),
+        "calibration_pairs": len(pairs),
+        "settings": asdict(settings),
+    }
+    return Model(profiler, calibration, f"{name} {run[:8]}", about=about)
+
+
+def split_authors(texts: Sequence[Text], share: float) -> tuple[list[Text], list[Text]]:
+    """The texts to train on, and those of the authors who are kept for the calibration."""
+    several = with_several_works(texts)
+    if len(several) < 8:
+        raise SamehandError(
+            f"Only {len(several)} authors have two or more works, and building a model needs at least 8.\n"
+            "Add texts, or adapt the shipped model to these with `samehand train`."
+        )
+    held: set[str] = set()
+    for group, least in (several, 3), ({text.author for text in texts} - several, 0):
+        authors = sorted(group, key=lambda author: hashlib.sha256(author.encode()).digest())
+        held.update(authors[: max(round(share * len(authors)), least)])
+    return [t for t in texts if t.author not in held], [t for t in texts if t.author in held]
+
+
+def prepare(texts: Sequence[Text], settings: Settings, progress: Progress) -> Prepared:
+    by_author = defaultdict(list)
+    for text in texts:
+        by_author[text.author].append(text.text)
+
+    def authors() -> Iterator[Tokens]:
+        for done, own in enumerate(by_author.values(), 1):
+            yield tokenise(own)
+            progress("Choosing the vocabulary", done, len(by_author))
+
+    lexicon = build_lexicon(authors(), settings.vocabulary)
+    works = Works.of(texts, lexicon, progress)
+    return Prepared(lexicon, works, topicality(works, lexicon, np.random.default_rng(settings.seed)))
+
+
+def _train_profiler(
+    prepared: Prepared,
+    genres: Sequence[str],
+    settings: Settings,
+    checkpoint: Path,
+    device: torch.device,
+    progress: Progress,
+) -> Profiler:
+    works, topical, rng = prepared.works, prepared.topicality, np.random.default_rng(settings.seed)
+    lexicon = prepared.lexicon
+    lexicon = replace(
+        lexicon, styles=np.where(topical > settings.topic_limit, lexicon.outlines, lexicon.styles)
+    )
+    shares = works.shares([settings.emphasis_on(genre) for genre in genres])
+    encoder, subjects = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
+    blocks = Blocks.of(works, lexicon, encoder, progress)
+    writers = rng.choice(len(shares), 30_000, p=shares)
+    encodings = blocks.stretch(works.firsts[writers], works.firsts[writers + 1], 400, rng)[0]
+    return Profiler(
+        lexicon=lexicon,
+        encoder=encoder,
+        head=train_head(works, shares, blocks, settings, progress),
+        habits=train_habits(works, lexicon, rng, progress),
+        registers=Registers.fit(encodings, works.genres[writers]),
+        subjects=subjects,
+    )
+
+
+def _stage(path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:
+    """Make a part unless an earlier run has. It is always read back, so it has its stored precision."""
+    if not path.exists():
+        made = make()
+        with replacing_file(path) as stream:
+            stream.write(save(to_arrays(made)))
+    return from_arrays(kind, load_file(path))
+
+
+def _digest(parts: Iterable[object]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(str(part).encode(errors="replace") + b"\0")
+    return digest.hexdigest()[:12]
+
+
+def _device(name: str | None) -> torch.device:
+    try:
+        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+        torch.zeros(1, device=device)
+    except (RuntimeError, AssertionError) as error:
+        cause = str(error).splitlines()[0]
+        raise SamehandError(f"The device {name!r} cannot be used ({cause}).\nChoose cpu or cuda.") from error
+    return device

@@ -1,0 +1,146 @@
+"""Train the encoder to tell each writer from the others of the same genre."""
+
+import time
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from samehand.evidence.encoder import Encoder, Floats
+from samehand.evidence.lexicon import Lexicon
+from samehand.files import replacing_file
+from samehand.progress import Progress
+from samehand.training.network import EncoderNetwork, array
+from samehand.training.settings import Settings
+from samehand.training.works import Works
+
+_CHECKPOINT_SECONDS = 60
+_LEAST_STEPS = 100
+
+
+class _Learner(nn.Module):
+    """The encoder and a bag of subject vectors, each with a proxy for every writer (Zhai and Wu 2019)."""
+
+    genres: Tensor
+    log_shares: Tensor
+
+    def __init__(
+        self, works: Works, shares: NDArray[np.float64], lexicon: Lexicon, settings: Settings
+    ) -> None:
+        super().__init__()
+        writers = len(works.genres)
+        self.network = EncoderNetwork(lexicon, settings)
+        self.proxies = nn.Parameter(0.1 * torch.randn(writers, settings.size))
+        self.subjects = nn.Parameter(0.02 * torch.randn(len(lexicon), settings.subject_size))
+        self.subject_proxies = nn.Parameter(0.1 * torch.randn(writers, settings.subject_size))
+        self.register_buffer("genres", torch.tensor(works.genres))
+        self.register_buffer("log_shares", torch.tensor(shares).log().float())
+
+    def style_loss(self, symbols: Tensor, writers: Tensor, precision: torch.dtype) -> Tensor:
+        # A longer crop says more, so it is asked for a sharper answer.
+        sharpness = 10 * (symbols.shape[1] / 96) ** 0.4
+        logits = self._logits(
+            sharpness * functional.normalize(self.network(symbols, precision)), self.proxies
+        )
+        return functional.cross_entropy(
+            logits.masked_fill(self.genres[writers, None] != self.genres, -1e4), writers
+        )
+
+    def subject_loss(self, symbols: Tensor, writers: Tensor) -> Tensor:
+        bags = functional.embedding_bag(symbols, self.subjects, mode="sum", padding_idx=0)
+        logits = self._logits(10 * functional.normalize(bags), self.subject_proxies)
+        return functional.cross_entropy(logits - 3 * (self.genres[writers, None] != self.genres), writers)
+
+    def _logits(self, vectors: Tensor, proxies: Tensor) -> Tensor:
+        return torch.addmm(self.log_shares, vectors, functional.normalize(proxies).T)
+
+
+def train_encoder(
+    works: Works,
+    shares: NDArray[np.float64],
+    lexicon: Lexicon,
+    topicality: NDArray[np.float32],
+    settings: Settings,
+    checkpoint: Path,
+    device: torch.device,
+    progress: Progress,
+) -> tuple[Encoder, Floats]:
+    """The encoder and the subject vectors. Goes on from the checkpoint if there is one."""
+    torch.manual_seed(settings.seed)
+    learner = _Learner(works, shares, lexicon, settings).to(device)
+    optimiser = _optimiser(learner, settings)
+    rates = [group["lr"] for group in optimiser.param_groups]
+    steps, done = max(int(settings.passes * len(works.symbols) / settings.batch), _LEAST_STEPS), 0
+    precision = _quickest_precision(device)
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location=device, weights_only=True)
+        learner.load_state_dict(state["learner"])
+        optimiser.load_state_dict(state["optimiser"])
+        done = state["step"]
+
+    hiding = np.clip(settings.topic_masking * topicality / settings.topic_limit, 0, 1)
+    saved = time.monotonic()
+    for step in range(done, steps):
+        # Seeded by the step, so that a resumed run is the run that was stopped.
+        rng = np.random.default_rng([settings.seed, step])
+        torch.manual_seed(int(rng.integers(2**63)))
+        for group, rate in zip(optimiser.param_groups, rates, strict=True):
+            group["lr"] = rate * min(50 * (step + 1) / steps, 1, 1.4 * (1 - step / steps))
+        length = int(rng.choice(settings.crops))
+        writers = rng.choice(len(shares), max(settings.batch // length, 2), p=shares)
+        symbols = works.crops(writers, length, rng)
+        kept = (1 - hiding[symbols]) * (1 - 2 * settings.masking * rng.random((len(writers), 1)))
+        masked = np.where(
+            rng.random(symbols.shape) < kept, lexicon.styles[symbols], lexicon.outlines[symbols]
+        )
+
+        answers = torch.tensor(writers, device=device)
+        loss = learner.style_loss(torch.tensor(masked, device=device).long(), answers, precision)
+        if step % 2 == 0:  # a bag of words learns far sooner than the network
+            loss = loss + learner.subject_loss(torch.tensor(symbols, device=device).long(), answers)
+        optimiser.zero_grad()
+        torch.autograd.backward(loss)
+        optimiser.step()
+        if step + 1 == steps or time.monotonic() - saved > _CHECKPOINT_SECONDS:
+            with replacing_file(checkpoint) as stream:
+                state = {
+                    "learner": learner.state_dict(),
+                    "optimiser": optimiser.state_dict(),
+                    "step": step + 1,
+                }
+                torch.save(state, stream)
+            saved = time.monotonic()
+        progress("Training the encoder", step + 1, steps)
+
+    subjects = array(learner.subjects)
+    subjects[0] = 0
+    return learner.network.export(), subjects
+
+
+def _optimiser(learner: _Learner, settings: Settings) -> torch.optim.Optimizer:
+    network = learner.network
+    dense = [value for name, value in network.named_parameters() if not name.endswith("_vectors")]
+    groups = [
+        {"params": [network.word_vectors], "lr": 8e-3, "weight_decay": settings.word_decay},
+        {"params": [network.outline_vectors], "lr": 1e-2, "weight_decay": 0.02},
+        {"params": dense, "lr": 3e-3, "weight_decay": 0.05},
+        {"params": [learner.subjects], "lr": 1e-2, "weight_decay": 0.2},
+        {"params": [learner.proxies, learner.subject_proxies], "lr": 1e-2, "weight_decay": 0.02},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
+
+
+def _quickest_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 is five times quicker than float32 on some processors, and twenty times slower on others."""
+    if device.type != "cpu":
+        return torch.bfloat16 if device.type == "cuda" and torch.cuda.is_bf16_supported() else torch.float32
+
+    def seconds(precision: torch.dtype) -> float:
+        matrix, start = torch.ones(512, 512, dtype=precision), time.perf_counter()
+        matrix @ matrix
+        return time.perf_counter() - start
+
+    return min((torch.float32, torch.bfloat16), key=lambda kind: min(seconds(kind) for _ in range(4)))

@@ -1,0 +1,78 @@
+"""What can be chosen when a model is built. The defaults made the shipped one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from samehand.errors import SamehandError
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = 0
+    calibration_share: float = 0.1  # of the authors, kept from everything but the calibration
+    calibration_pairs: int = 30_000  # of each class
+
+    emphasis: str = "sf:4,fiction:2"  # genres to draw more often than their size gives
+
+    # Tuned on the dev pairs of books and modern text:
+    vocabulary: int = 20_000
+    topic_limit: float = 0.07  # a word more topical than this is hidden from the style channels
+    width: int = 96
+    layers: int = 2
+    features: int = 256
+    size: int = 128
+    subject_size: int = 64
+    passes: float = 6.0  # symbols seen by the encoder, as a multiple of those in the texts
+    batch: int = 18_432  # symbols
+    crops: tuple[int, ...] = (64, 96, 192)
+    masking: float = 0.15  # the mean share of content words that are hidden at random
+    topic_masking: float = 0.3  # and how often a word just under `topic_limit` is hidden besides
+    dropout: float = 0.1
+    word_decay: float = 0.3
+    head_steps: int = 6_000
+    thread_weight: float = 0.3  # in the head's loss, of strangers who wrote in one thread
+
+    def __post_init__(self) -> None:
+        shares = self.calibration_share, self.masking, self.topic_masking, self.dropout, self.thread_weight
+        counts = (
+            self.calibration_pairs,
+            self.vocabulary,
+            self.width,
+            self.features,
+            self.subject_size,
+            self.batch,
+        )
+        rules = {
+            "emphasis must be like sf:4,fiction:2": re.fullmatch(
+                r"([^:,]+:[1-9]\d*(\.\d+)?(,|$))*", self.emphasis
+            ),
+            "layers must be 1, 2 or 3": 1 <= self.layers <= 3,  # further, and a text would see past its gap
+            "shares must be from 0 to 0.5": all(0 <= share <= 0.5 for share in shares),
+            "sizes and counts must be above 0": min(*counts, *self.crops, self.passes, self.topic_limit) > 0,
+            "size and head_steps must be 20 or more": min(self.size, self.head_steps) >= 20,
+            "vocabulary must be 500,000 at most": self.vocabulary <= 500_000,
+            "seed and word_decay must not be negative": min(self.seed, self.word_decay) >= 0,
+        }
+        if broken := [rule for rule, holds in rules.items() if not holds]:
+            raise SamehandError(f"A setting is out of range: {'; '.join(broken)}.\nCorrect it.")
+
+    def emphasis_on(self, genre: str) -> float:
+        return float(dict(item.split(":") for item in self.emphasis.split(",") if item).get(genre, 1))
+
+    @classmethod
+    def parse(cls, assignments: Iterable[str]) -> Self:
+        """From strings such as `passes=2` and `crops=64,128`."""
+        values: dict[str, Any] = vars(cls())
+        for assignment in assignments:
+            name, _, value = assignment.partition("=")
+            try:
+                kind = type(values[name])
+                values[name] = tuple(map(int, value.split(","))) if kind is tuple else kind(value)
+            except (KeyError, ValueError):
+                usual = ", ".join(f"{name}={value}" for name, value in vars(cls()).items())
+                raise SamehandError(
+                    f"Cannot set {assignment}.\nThe settings and their defaults: {usual}."
+                ) from None
+        return cls(**values)

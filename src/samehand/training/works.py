@@ -1,0 +1,86 @@
+"""The training texts as symbols, arranged for drawing crops quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.passages import Passages
+from samehand.progress import Progress
+from samehand.text import tokenise
+from samehand.verifier.authors import Text
+
+Indices = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Works:
+    """What each writer put into each work, end to end, sorted by writer. A writer is an author in one genre."""
+
+    symbols: NDArray[np.int32]
+    bounds: Indices
+    writers: Indices  # of each work
+    threads: Indices  # equal for strangers' parts of one work
+    genres: Indices  # of each writer, numbered in the order of their names
+
+    @classmethod
+    def of(cls, texts: Sequence[Text], lexicon: Lexicon, progress: Progress) -> Works:
+        def key(text: Text) -> tuple[str, str, str]:
+            return text.genre, text.author, text.work
+
+        def numbered(names: Sequence[object]) -> Indices:
+            numbers: dict[object, int] = {}
+            return np.array([numbers.setdefault(name, len(numbers)) for name in names])
+
+        works = [
+            (name, [text.text for text in parts]) for name, parts in groupby(sorted(texts, key=key), key)
+        ]
+        pieces = []
+        for first in range(0, len(works), 50):
+            batch = [parts for _, parts in works[first : first + 50]]
+            tokens = tokenise([text for parts in batch for text in parts])
+            joined = Passages.of(lexicon.read(tokens)[0], tokens.bounds, np.cumsum([0, *map(len, batch)]))
+            pieces += np.split(joined.symbols, joined.bounds[1:-1])
+            progress("Reading words", len(pieces), len(works))
+        writers = numbered([name[:2] for name, _ in works])
+        genres = numbered([name[0] for name, _ in works])[np.unique(writers, return_index=True)[1]]
+        threads = numbered([name[::2] for name, _ in works])
+        return cls(np.concatenate(pieces), np.cumsum([0, *map(len, pieces)]), writers, threads, genres)
+
+    def __len__(self) -> int:
+        return len(self.writers)
+
+    def __getitem__(self, work: int) -> NDArray[np.int32]:
+        return self.symbols[self.bounds[work] : self.bounds[work + 1]]
+
+    @cached_property
+    def lengths(self) -> Indices:
+        return np.diff(self.bounds)
+
+    @cached_property
+    def firsts(self) -> Indices:
+        """Writer `i` has the works from `firsts[i]` to `firsts[i + 1]`."""
+        return np.concatenate([[0], np.cumsum(np.bincount(self.writers))])
+
+    def shares(self, emphasis: Sequence[float]) -> NDArray[np.float64]:
+        """How often to draw each writer: by the root of their output, times their genre's emphasis.
+
+        A writer of one work is drawn less, since one work cannot tell its author's habits from its subject.
+        """
+        weights = np.sqrt(np.bincount(self.writers, self.lengths)) * np.array(emphasis)[self.genres]
+        weights *= np.where(np.diff(self.firsts) > 1, 1, 0.4)
+        return weights / weights.sum()
+
+    def crops(self, writers: Indices, length: int, rng: np.random.Generator) -> NDArray[np.int32]:
+        """A crop from one work of each writer. Where that work ends, it runs on into the writer's next."""
+        works = rng.integers(self.firsts[writers], self.firsts[writers + 1])
+        starts = self.bounds[works] + rng.integers(np.maximum(self.lengths[works] - length, 1))
+        low, high = (self.bounds[self.firsts[writers + step]][:, None] for step in (0, 1))
+        steps = np.arange(length)
+        return self.symbols[low + (starts[:, None] - low + steps) % (high - low)] * (steps < high - low)

@@ -1,0 +1,84 @@
+"""From a pair's measurements to a likelihood ratio: weigh the scores, bound the sum, then shrink it by doubt."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.evidence.profiles import GAUGES, SCORES
+from samehand.verifier.measurements import Measurements
+
+Doubles = NDArray[np.float64]
+
+# Every table below has a row for each of these lengths in words, and is interpolated between them.
+LENGTHS = np.array([20, 50, 120, 300, 1000, 3000])
+CHANNELS = ("style", "habits", "topic", "lengths", "copied")
+DOUBTS = ("short", *GAUGES)
+OVERLAP = 0.05  # a pair overlaps if this share of one side is copied
+
+_NO_WORDS, _ENOUGH_WORDS = 5, 25
+_CHANNEL_OF_SCORE = np.array([[channel == own for channel in CHANNELS] for own in SCORES.values()], float)
+
+
+def by_length(words: NDArray[np.int64] | Doubles) -> Doubles:
+    """How much of each row of a table applies at each length."""
+    place = np.interp(np.log(np.maximum(words, 1)), np.log(LENGTHS), np.arange(len(LENGTHS)))
+    return np.maximum(1 - np.abs(place[..., None] - np.arange(len(LENGTHS))), 0)
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """One row a pair."""
+
+    parts: Doubles  # what each of the `CHANNELS` adds to the log10 ratio
+    trust: Doubles  # (pairs, 2 sides, `DOUBTS`), from 1 (no doubt) to 0
+    bounded: NDArray[np.bool_]  # whether the ratio was held to what the validation supports
+
+    @property
+    def log10_lr(self) -> Doubles:
+        return self.parts.sum(1)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    weights: Doubles  # (lengths, `SCORES`), in log10
+    centres: Doubles  # the value at which each score favours neither answer
+    offsets: Doubles
+    bounds: Doubles  # (lengths, 2): the largest log10 ratio for "different" and for "same"
+    edges: Doubles  # (lengths, `GAUGES`): where doubt begins
+    ramps: Doubles  # how far past the edge no trust is left
+    overlap: Doubles  # (1,): the log10 ratio of a pair's overlapping
+
+    def weigh(self, pairs: Measurements) -> Weighing:
+        rows, trust = by_length(pairs.length), self.trust(pairs)
+        parts = self.terms(pairs) @ _CHANNEL_OF_SCORE
+        parts[:, CHANNELS.index("lengths")] += rows @ self.offsets
+        total = parts.sum(1)
+        size, bound = np.maximum(np.abs(total), 1e-12), np.where(total > 0, *(rows @ self.bounds).T[::-1])
+        # The last quarter bends towards the bound and never meets it, so that strong pairs keep their order.
+        knee = 0.75 * bound
+        over = np.maximum(size - knee, 0)
+        held = np.minimum(size, knee) + over * (bound - knee) / (over + bound - knee + 1e-12)
+        parts *= (held / size * trust.min((1, 2)))[:, None]
+        parts[:, CHANNELS.index("copied")] = self.overlap * (pairs.copied >= OVERLAP)
+        return Weighing(parts + 0.0, trust, size > bound)
+
+    def terms(self, pairs: Measurements) -> Doubles:
+        """What each score adds to the log10 ratio, before any bound or doubt."""
+        rows = by_length(pairs.length)
+        return (rows @ self.weights) * (pairs.scores - rows @ self.centres)
+
+    def trust(self, pairs: Measurements) -> Doubles:
+        rows = gauge_rows(pairs)
+        edges, ramps = (np.einsum("psgl,lg->psg", rows, table) for table in (self.edges, self.ramps))
+        enough = (pairs.words - _NO_WORDS) / (_ENOUGH_WORDS - _NO_WORDS)
+        return np.dstack([enough, 1 - (pairs.gauges - edges) / ramps]).clip(0, 1)
+
+
+def gauge_rows(pairs: Measurements) -> Doubles:
+    """`by_length` for each gauge: at its own side's length, or at the pair's for the distance between them."""
+    words = np.repeat(pairs.words[..., None], len(GAUGES), axis=2).astype(float)
+    words[..., GAUGES.index("registers")] = pairs.length[:, None]
+    return by_length(words)

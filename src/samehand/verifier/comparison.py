@@ -1,0 +1,103 @@
+"""Compare one questioned text with the texts of one known author."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.batches import in_batches
+from samehand.errors import SamehandError
+from samehand.evidence.encoder import unit
+from samehand.evidence.reading import Reading
+from samehand.files import Document, TextSource, as_document, as_documents
+from samehand.verifier import findings
+from samehand.verifier.measurements import Measurements, read_pair_texts
+from samehand.verifier.model import DECISIVE, check_prior, probability
+from samehand.verifier.result import Caution, Comparison, Omission, Verdict
+from samehand.verifier.storage import ModelSource, load_model
+
+_DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
+
+
+def compare(
+    questioned: TextSource,
+    known: TextSource | Iterable[TextSource],
+    *,
+    prior: float | None = None,
+    model: ModelSource = None,
+    ignore: TextSource | Iterable[TextSource] = (),
+) -> Comparison:
+    """Did the author of `known` (one text, or several) write `questioned`?
+
+    A string is a text; a `pathlib.Path` is a file to read. `prior` is the chance of one author before the
+    texts are read: the model's own by default, which is 0.5 for the shipped one. Passages of the `ignore`
+    texts, such as a set question, are left out.
+    """
+    first, others = as_document(questioned, "The questioned text"), as_documents(known, "known text")
+    if not others:
+        raise SamehandError("There is no known text.\nPass at least one.")
+    templates = [document.text for document in as_documents(ignore, "text to ignore")]
+    chosen = load_model(model)
+    prior = chosen.prior if prior is None else check_prior(prior)
+
+    def read(documents: Sequence[Document]) -> Reading:
+        return read_pair_texts(
+            [([first.text], [other.text for other in documents])], chosen.profiler, templates
+        )
+
+    reading, cautions = read(others), []
+    if len(others) > 1 and _is_duplicate(reading):
+        copies = [other for other in others if _is_duplicate(read([other]))]
+        if 0 < len(copies) < len(others):
+            others = [other for other in others if other not in copies]
+            reading = read(others)
+            cautions = [
+                Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
+                for copy in copies
+            ]
+
+    pair = Measurements.of(reading, chosen.profiler)
+    weighing = chosen.calibration.weigh(pair)
+    log10_lr = float(weighing.log10_lr[0])
+    return Comparison(
+        verdict=verdict(log10_lr),
+        probability=float(probability(log10_lr, prior)),
+        log10_lr=log10_lr,
+        evidence=findings.evidence(reading, pair, weighing, chosen.calibration),
+        prior=prior,
+        questioned_words=int(pair.words[0, 0]),
+        known_words=int(pair.words[0, 1]),
+        cautions=(*cautions, *findings.cautions(pair, weighing)),
+        left_out=tuple(_omissions([first, *others], reading)),
+        model=chosen.name,
+    )
+
+
+def verdict(log10_lr: float) -> Verdict:
+    return "same" if log10_lr >= DECISIVE else "different" if log10_lr <= -DECISIVE else "inconclusive"
+
+
+def embed(texts: TextSource | Iterable[TextSource], *, model: ModelSource = None) -> NDArray[np.float32]:
+    """One style vector of unit length for each text, as rows. The nearer two are, the more alike in style."""
+    profiler = load_model(model).profiler
+
+    def vectors(batch: list[Document]) -> NDArray[np.float32]:
+        reading = Reading.of([[document.text] for document in batch], profiler.lexicon)
+        return unit(profiler.style(reading.passages)[1])
+
+    parts = in_batches(vectors, as_documents(texts, "text"), lambda document: len(document.text))
+    return np.concatenate([np.zeros((0, len(profiler.encoder.offset)), np.float32), *parts])
+
+
+def _is_duplicate(reading: Reading) -> bool:
+    return bool(reading.words(reading.copied)[0] > _DUPLICATE * reading.words(~reading.ignored)[0])
+
+
+def _omissions(documents: Sequence[Document], reading: Reading) -> Iterator[Omission]:
+    for document in documents:
+        yield from (Omission(document.name, part.kind, part.words) for part in document.left_out)
+    names = documents[0].name, documents[1].name if len(documents) == 2 else "The known texts"
+    for kind, marks in ("ignored text", reading.ignored), ("repeated text", reading.repeated):
+        for name, words in zip(names, reading.words(marks).tolist(), strict=True):
+            if words:
+                yield Omission(name, kind, words)

@@ -1,0 +1,43 @@
+"""Fit a model to a user's data, whether that is labelled pairs or texts with authors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samehand.files import Collection, Pairs
+from samehand.progress import Progress, silent
+from samehand.verifier.authors import draw_pairs, labelled_texts, with_several_works
+from samehand.verifier.calibration import LENGTHS
+from samehand.verifier.measurements import measure
+from samehand.verifier.model import Model, check_classes
+
+_MOST_PAIRS = 3000  # of each class
+
+
+def learn(
+    model: Model,
+    data: Pairs | Collection,
+    *,
+    topic: bool = True,
+    ignore: Sequence[str] = (),
+    progress: Progress = silent,
+) -> Model:
+    """Only a user's own pair labels can give weight to topic and copied runs. Drawn pairs teach style alone."""
+    if isinstance(data, Pairs):
+        rows, sides = data.good_rows, data.sides
+        labels = check_classes(np.array(data.labels)[rows], data.name)
+        return model.adapted(
+            measure([sides[row] for row in rows], model.profiler, ignore, progress), labels, topic=topic
+        )
+
+    texts = labelled_texts(data)
+    several = with_several_works(texts)
+    works = len({(text.author, text.work) for text in texts if text.author in several})
+    longest = int(
+        np.clip(2 * np.quantile([len(text.text.split()) for text in texts] or [0], 0.9), 30, LENGTHS[-1])
+    )
+    count = min(20 * works, _MOST_PAIRS)
+    pairs, drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
+    # Many pairs cut from a few works know no more than those works do.
+    worth = min(works / max(count, 1), 1)
+    return model.adapted(measure(pairs, model.profiler, ignore, progress), drawn, topic=False, worth=worth)

@@ -1,0 +1,80 @@
+"""All that the calibration is told about pairs of texts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.batches import in_batches
+from samehand.evidence.encoder import Floats
+from samehand.evidence.profiles import Profiler, Profiles
+from samehand.evidence.reading import Reading
+from samehand.progress import Progress, silent
+
+# The questioned texts and the known ones. Each side has one author.
+Pair = tuple[Sequence[str], Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """One row a pair."""
+
+    scores: Floats  # the `SCORES`
+    words: NDArray[np.int64]  # on each side, without what was left out
+    gauges: Floats  # (pairs, 2 sides, `GAUGES`)
+    copied: Floats  # the share of words that the other side has too, on the side where it is larger
+
+    @classmethod
+    def between(cls, first: Profiles, second: Profiles, copied: Floats | None = None) -> Measurements:
+        """Row by row, from profiles that are already made."""
+        words = np.column_stack([first.words, second.words])
+        copied = np.zeros(len(first), np.float32) if copied is None else copied
+        return cls(first.scores(second), words, first.pair_gauges(second), copied)
+
+    @classmethod
+    def of(cls, reading: Reading, profiler: Profiler) -> Measurements:
+        """From a paired reading."""
+        profiles, copied = profiler.profile(reading), reading.words(reading.copied)
+        shares = (copied / np.maximum(copied + profiles.words, 1)).astype(np.float32)
+        return cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
+
+    @classmethod
+    def join(cls, parts: Sequence[Measurements]) -> Measurements:
+        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> Measurements:
+        return Measurements(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    @property
+    def length(self) -> NDArray[np.float64]:
+        """The harmonic mean of the two sides' words: noise adds as 1/words, so the shorter side rules."""
+        return 2 / (1 / np.maximum(self.words, 1)).sum(1)
+
+
+def read_pair_texts(pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = ()) -> Reading:
+    return Reading.of([side for pair in pairs for side in pair], profiler.lexicon, paired=True, ignore=ignore)
+
+
+def measure_batches(
+    pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = (), progress: Progress = silent
+) -> Iterator[Measurements]:
+    def measure_batch(batch: list[Pair]) -> Measurements:
+        return Measurements.of(read_pair_texts(batch, profiler, ignore), profiler)
+
+    done = 0
+    for part in in_batches(measure_batch, pairs, lambda pair: sum(map(len, (*pair[0], *pair[1])))):
+        done += len(part)
+        progress("Comparing pairs", done, len(pairs))
+        yield part
+
+
+def measure(
+    pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = (), progress: Progress = silent
+) -> Measurements:
+    return Measurements.join(list(measure_batches(pairs, profiler, ignore, progress)))

@@ -1,0 +1,84 @@
+"""A model: the trained channels, their calibration, and how its decisions are cut."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from samehand.errors import SamehandError
+from samehand.evidence.profiles import Profiler
+from samehand.progress import Progress, silent
+from samehand.verifier.calibration import Calibration, Doubles
+from samehand.verifier.measurements import Measurements, Pair, measure_batches
+
+DECISIVE = 1.0  # the log10 ratio that a verdict needs, either way
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    profiler: Profiler = field(repr=False)
+    calibration: Calibration = field(repr=False)
+    name: str
+    prior: float = 0.5
+    threshold: float = 0.5  # `predict` says 1 above this probability
+    about: dict[str, Any] = field(default_factory=dict, repr=False)  # how it was made
+
+    def log10_lr(
+        self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
+    ) -> Doubles:
+        parts = measure_batches(pairs, self.profiler, ignore, progress)
+        return np.concatenate([np.zeros(0), *(self.calibration.weigh(part).log10_lr for part in parts)])
+
+    def probability(self, log10_lr: ArrayLike) -> Doubles:
+        return probability(log10_lr, self.prior)
+
+    def decide(self, log10_lr: ArrayLike) -> NDArray[np.int64]:
+        return (self.probability(log10_lr) > self.threshold).astype(np.int64)
+
+    def adapted(
+        self, pairs: Measurements, labels: ArrayLike, *, topic: bool = True, worth: float = 1.0
+    ) -> Model:
+        """This model with its weights, prior and threshold fitted to labelled pairs, each `worth` so many."""
+        from samehand.verifier.fitting import adapt, best_threshold
+
+        truth = check_classes(labels, "The labels")
+        calibration = adapt(self.calibration, pairs, truth, topic=topic, worth=worth)
+        prior = float(truth.mean())
+        threshold = best_threshold(probability(calibration.weigh(pairs).log10_lr, prior), truth)
+        return replace(
+            self,
+            calibration=calibration,
+            name=f"{self.name}, fitted to {len(truth):,} pairs",
+            prior=prior,
+            threshold=threshold,
+        )
+
+
+def probability(log10_lr: ArrayLike, prior: float) -> Doubles:
+    """Bayes' rule: the chance of one author."""
+    weighed = prior * 10.0 ** np.asarray(log10_lr, float)
+    return weighed / (weighed + 1 - prior)
+
+
+def check_prior(prior: float) -> float:
+    if not 0 < prior < 1:
+        raise SamehandError(
+            f"The prior is {prior}, and must lie between 0 and 1.\n"
+            "Give the chance of one author before the texts are read, such as 0.5."
+        )
+    return float(prior)
+
+
+def check_classes(labels: ArrayLike, source: str) -> NDArray[np.int64]:
+    truth = np.asarray(labels, np.int64)
+    if not 0 < truth.sum() < len(truth):
+        kind = "1 (same author)" if truth.any() else "0 (different authors)"
+        raise SamehandError(
+            f"{source}: all {len(truth):,} usable labels are {kind}, and both classes are needed.\n"
+            "Add pairs of the other class, or check that this is the right column."
+        )
+    return truth

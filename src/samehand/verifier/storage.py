@@ -1,0 +1,105 @@
+"""A model's folder: a JSON description and safetensors weights. Nothing in it is ever run."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from samehand.errors import SamehandError
+from samehand.evidence.profiles import Profiler
+from samehand.files import printable, replacing_folder
+from samehand.files.inputs import PathLike, display_name
+from samehand.verifier.arrays import from_arrays, to_arrays
+from samehand.verifier.calibration import Calibration
+from samehand.verifier.model import Model
+
+FORMAT = 1
+DESCRIPTION = "samehand-model.json"
+SHIPPED = Path(__file__).parents[1] / "models" / "default"
+
+ModelSource = Model | PathLike | None
+
+# One file each, so that a new calibration leaves the large one as it was.
+_PARTS: dict[str, type] = {"profiler": Profiler, "calibration": Calibration}
+
+
+def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Write the whole model, its encoder too, so that it answers the same after an upgrade."""
+    contents = {f"{part}.safetensors": save(to_arrays(getattr(model, part))) for part in _PARTS}
+    description = {
+        "format": FORMAT,
+        "name": model.name,
+        "prior": model.prior,
+        "threshold": model.threshold,
+        "about": model.about,
+        "sha256": {file: hashlib.sha256(data).hexdigest() for file, data in contents.items()},
+    }
+    contents[DESCRIPTION] = (json.dumps(description, indent=2) + "\n").encode()
+    with replacing_folder(folder, marker=DESCRIPTION, inputs=inputs) as draft:
+        for file, data in contents.items():
+            (draft / file).write_bytes(data)
+
+
+def load_model(source: ModelSource = None) -> Model:
+    """The model in a folder, or the shipped one."""
+    if isinstance(source, Model):
+        return source
+    return _shipped() if source is None else _read(Path(source))
+
+
+def model_files(folder: Path | None) -> list[Path]:
+    """The files that an output must not replace."""
+    return [(folder or SHIPPED) / name for name in (DESCRIPTION, *(f"{part}.safetensors" for part in _PARTS))]
+
+
+@cache
+def _shipped() -> Model:
+    return _read(SHIPPED)
+
+
+def _read(folder: Path) -> Model:
+    place = folder / DESCRIPTION
+    try:
+        if not place.is_file():
+            cause = f"it has no {DESCRIPTION}" if folder.is_dir() else "there is no such folder"
+            raise SamehandError(
+                f"{display_name(folder)}: not a model, as {cause}.\nName a folder that `samehand train` wrote."
+            )
+        description = json.loads(place.read_bytes())
+        if description["format"] != FORMAT:
+            raise SamehandError(
+                f"{display_name(place)}: the model has format {description['format']!r}, and this version of "
+                f"samehand reads format {FORMAT}.\nUpgrade samehand."
+            )
+        name, about, hashes = (
+            printable(description["name"]),
+            dict(description["about"]),
+            description["sha256"],
+        )
+        prior, threshold = float(description["prior"]), float(description["threshold"])
+        if not (0 < prior < 1 and 0 < threshold < 1):
+            raise ValueError("its prior and threshold must lie between 0 and 1")
+        parts: dict[str, Any] = {}
+        for part, kind in _PARTS.items():
+            place = folder / f"{part}.safetensors"
+            data = place.read_bytes()
+            if hashlib.sha256(data).hexdigest() != hashes[place.name]:
+                raise ValueError("it is not the file that was saved")
+            parts[part] = from_arrays(kind, load(data))
+    except SamehandError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        cause = (
+            f"it lacks {error}"
+            if isinstance(error, KeyError)
+            else getattr(error, "strerror", "") or str(error)
+        )
+        raise SamehandError(
+            f"{display_name(place)}: the model is damaged ({cause}).\nCopy its folder again, or train it again."
+        ) from error
+    return Model(**parts, name=name, prior=prior, threshold=threshold, about=about)
