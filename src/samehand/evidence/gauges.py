@@ -15,7 +15,7 @@ _PROSE_MARKS = set(".,;:!?\"'—-()")
 class Gauges:
     def __init__(self, lexicon: Lexicon) -> None:
         self._words = lexicon.is_word
-        marks = {lexicon.names[symbol]: symbol for symbol in np.flatnonzero(lexicon.shapes == Shape.MARK)}
+        marks = {lexicon.names[at]: int(at) for at in np.flatnonzero(lexicon.shapes == Shape.MARK)}
         self._small = self._words & (lexicon.shapes == Shape.LOWER)
         self._unknown = self._small & lexicon.is_placeholder
         self._function = self._words & ~lexicon.is_placeholder[lexicon.outlines]

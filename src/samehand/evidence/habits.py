@@ -15,8 +15,8 @@ from samehand.evidence.passages import Passages
 from samehand.evidence.sparse import count_rows, over_rows
 from samehand.text.tokens import scramble
 
-# A longer passage is the mean of pieces of about this many symbols. A cosine between whole novels is high
-# whoever wrote them; the mean cosine between their pieces is not.
+# A passage is the mean of its halves, or of pieces of about this many symbols. A cosine between whole novels
+# is high whoever wrote them; the mean cosine between their pieces is not.
 PIECE = 1200
 _SYMBOL_BITS = 20
 
@@ -40,9 +40,10 @@ def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], ND
 class HabitProfiles:
     own: csr_array
     usual: NDArray[np.float32]  # how much of `own` lies along each direction that a whole genre shares
+    steadiness: NDArray[np.float32]  # the mean cosine between the passage's own pieces
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> HabitProfiles:
-        return HabitProfiles(self.own[rows], self.usual[rows])
+        return HabitProfiles(self.own[rows], self.usual[rows], self.steadiness[rows])
 
     def score(self, other: HabitProfiles) -> NDArray[np.float32]:
         """Row by row, the cosine of what is left when the habits of whole genres are taken away."""
@@ -62,7 +63,7 @@ class Habits:
 
     def profile(self, passages: Passages, lexicon: Lexicon) -> HabitProfiles:
         sizes = np.diff(passages.bounds)
-        pieces = np.maximum(np.rint(sizes / PIECE), 1).astype(np.intp)
+        pieces = np.maximum(np.rint(sizes / PIECE), 2).astype(np.intp)
         firsts, owners = np.concatenate([[0], np.cumsum(pieces)]), passages.owners
         piece = (
             firsts[owners]
@@ -74,10 +75,12 @@ class Habits:
         left = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
         shares = 1 / (np.sqrt(np.maximum(left, 1e-6)) * np.repeat(pieces, pieces).astype(np.float32))
         own.data *= np.repeat(shares, np.diff(own.indptr))
-        if firsts[-1] > len(passages):
-            own = csr_array((own.data, own.indices, own.indptr[firsts]), (len(passages), len(self.hashes)))
-            own.sum_duplicates()
-        return HabitProfiles(own, np.add.reduceat(usual * shares[:, None], firsts[:-1]))
+        own = csr_array((own.data, own.indices, own.indptr[firsts]), (len(passages), len(self.hashes)))
+        own.sum_duplicates()
+        usual = np.add.reduceat(usual * shares[:, None], firsts[:-1])
+        square = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
+        alone = np.add.reduceat(left * shares**2, firsts[:-1])
+        return HabitProfiles(own, usual, ((square - alone) * pieces / (pieces - 1)).astype(np.float32))
 
     def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""

@@ -22,7 +22,9 @@ from samehand.evidence.registers import Registers
 SCORES = {
     "style": "style",
     "resemblance": "style",
+    "plain_style": "style",
     "habits": "habits",
+    "plain_habits": "habits",
     "subject": "topic",
     **dict.fromkeys(rare_words.SCORES, "topic"),
     "length_gap": "lengths",
@@ -56,7 +58,10 @@ class Profiles:
         columns = [
             (self.style * other.style).sum(1) + self.leaning + other.leaning,
             (self.direction * other.direction).sum(1),
+            # Marked texts of one kind agree by that alone, so they must agree more to show one hand.
+            -(self.style**2).sum(1) - (other.style**2).sum(1),
             self.habits.score(other.habits),
+            -self.habits.steadiness - other.habits.steadiness,
             (self.subject * other.subject).sum(1),
             self.rare_words.score(other.rare_words),
             np.abs(np.log((self.words + 1) / (other.words + 1))),

@@ -18,16 +18,16 @@ from samehand.evidence.registers import Registers
 from samehand.files import replacing_file
 from samehand.progress import Progress, silent
 from samehand.text import Tokens, tokenise
+from samehand.training.calibration import calibrate_on
 from samehand.training.encoder import train_encoder
 from samehand.training.habits import train_habits
 from samehand.training.head import Blocks, train_head
 from samehand.training.settings import Settings
+from samehand.training.subjects import train_subjects
 from samehand.training.vocabulary import build_lexicon, topicality
 from samehand.training.works import Works
 from samehand.verifier.arrays import Part, from_arrays, to_arrays
-from samehand.verifier.authors import Text, draw_pairs, with_several_works
-from samehand.verifier.fitting import calibrate
-from samehand.verifier.measurements import measure
+from samehand.verifier.authors import Text, with_several_works
 from samehand.verifier.model import Model
 
 
@@ -78,15 +78,10 @@ def build(
         )
 
     profiler = _stage(checkpoints / f"profiler-{run}.safetensors", Profiler, train)
-    authors = len(with_several_works(held))
-    pairs, labels = draw_pairs(
-        held, min(settings.calibration_pairs, 200 * authors), (15, 4000), settings.seed
-    )
-    calibration = calibrate(measure(pairs, profiler, progress=progress), np.array(labels), authors)
+    calibration = calibrate_on(held, profiler, settings, progress)
     about = {
         "training_authors": len({text.author for text in training}),
         "calibration_authors": len({text.author for text in held}),
-        "calibration_pairs": len(pairs),
         "settings": asdict(settings),
     }
     return Model(profiler, calibration, f"{name} {run[:8]}", about=about)
@@ -136,7 +131,7 @@ def _train_profiler(
         lexicon, styles=np.where(topical > settings.topic_limit, lexicon.outlines, lexicon.styles)
     )
     shares = works.shares([settings.emphasis_on(genre) for genre in genres])
-    encoder, subjects = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
+    encoder = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
     blocks = Blocks.of(works, lexicon, encoder, progress)
     writers = rng.choice(len(shares), 30_000, p=shares)
     encodings = blocks.stretch(works.firsts[writers], works.firsts[writers + 1], 400, rng)[0]
@@ -146,7 +141,7 @@ def _train_profiler(
         head=train_head(works, shares, blocks, settings, progress),
         habits=train_habits(works, lexicon, rng, progress),
         registers=Registers.fit(encodings, works.genres[writers]),
-        subjects=subjects,
+        subjects=train_subjects(works, shares, lexicon, settings, progress),
     )
 
 

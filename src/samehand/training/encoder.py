@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from samehand.evidence.encoder import Encoder, Floats
+from samehand.evidence.encoder import Encoder
 from samehand.evidence.lexicon import Lexicon
 from samehand.files import replacing_file
 from samehand.progress import Progress
-from samehand.training.network import EncoderNetwork, array
+from samehand.training.network import EncoderNetwork
 from samehand.training.settings import Settings
 from samehand.training.works import Works
 
@@ -22,7 +22,7 @@ _LEAST_STEPS = 100
 
 
 class _Learner(nn.Module):
-    """The encoder and a bag of subject vectors, each with a proxy for every writer (Zhai and Wu 2019)."""
+    """The encoder, with a proxy vector for every writer (Zhai and Wu 2019)."""
 
     genres: Tensor
     log_shares: Tensor
@@ -31,31 +31,19 @@ class _Learner(nn.Module):
         self, works: Works, shares: NDArray[np.float64], lexicon: Lexicon, settings: Settings
     ) -> None:
         super().__init__()
-        writers = len(works.genres)
         self.network = EncoderNetwork(lexicon, settings)
-        self.proxies = nn.Parameter(0.1 * torch.randn(writers, settings.size))
-        self.subjects = nn.Parameter(0.02 * torch.randn(len(lexicon), settings.subject_size))
-        self.subject_proxies = nn.Parameter(0.1 * torch.randn(writers, settings.subject_size))
+        self.proxies = nn.Parameter(0.1 * torch.randn(len(shares), settings.size))
+        self.sharpness = settings.sharpness
         self.register_buffer("genres", torch.tensor(works.genres))
         self.register_buffer("log_shares", torch.tensor(shares).log().float())
 
-    def style_loss(self, symbols: Tensor, writers: Tensor, precision: torch.dtype) -> Tensor:
-        # A longer crop says more, so it is asked for a sharper answer.
-        sharpness = 10 * (symbols.shape[1] / 96) ** 0.4
-        logits = self._logits(
-            sharpness * functional.normalize(self.network(symbols, precision)), self.proxies
-        )
-        return functional.cross_entropy(
-            logits.masked_fill(self.genres[writers, None] != self.genres, -1e4), writers
-        )
-
-    def subject_loss(self, symbols: Tensor, writers: Tensor) -> Tensor:
-        bags = functional.embedding_bag(symbols, self.subjects, mode="sum", padding_idx=0)
-        logits = self._logits(10 * functional.normalize(bags), self.subject_proxies)
-        return functional.cross_entropy(logits - 3 * (self.genres[writers, None] != self.genres), writers)
-
-    def _logits(self, vectors: Tensor, proxies: Tensor) -> Tensor:
-        return torch.addmm(self.log_shares, vectors, functional.normalize(proxies).T)
+    def forward(self, symbols: Tensor, writers: Tensor, precision: torch.dtype) -> Tensor:
+        """The loss. A longer crop says more, so it is asked for a sharper answer."""
+        sharpness = self.sharpness * (symbols.shape[1] / 96) ** 0.4
+        vectors = sharpness * functional.normalize(self.network(symbols, precision))
+        logits = (vectors.to(precision) @ functional.normalize(self.proxies).to(precision).T).float()
+        rivals = self.log_shares.masked_fill(self.genres[writers, None] != self.genres, -1e4)
+        return functional.cross_entropy(logits + rivals, writers)
 
 
 def train_encoder(
@@ -67,8 +55,8 @@ def train_encoder(
     checkpoint: Path,
     device: torch.device,
     progress: Progress,
-) -> tuple[Encoder, Floats]:
-    """The encoder and the subject vectors. Goes on from the checkpoint if there is one."""
+) -> Encoder:
+    """Goes on from the checkpoint if there is one."""
     torch.manual_seed(settings.seed)
     learner = _Learner(works, shares, lexicon, settings).to(device)
     optimiser = _optimiser(learner, settings)
@@ -98,9 +86,7 @@ def train_encoder(
         )
 
         answers = torch.tensor(writers, device=device)
-        loss = learner.style_loss(torch.tensor(masked, device=device).long(), answers, precision)
-        if step % 2 == 0:  # a bag of words learns far sooner than the network
-            loss = loss + learner.subject_loss(torch.tensor(symbols, device=device).long(), answers)
+        loss = learner(torch.tensor(masked, device=device).long(), answers, precision)
         optimiser.zero_grad()
         torch.autograd.backward(loss)
         optimiser.step()
@@ -115,9 +101,7 @@ def train_encoder(
             saved = time.monotonic()
         progress("Training the encoder", step + 1, steps)
 
-    subjects = array(learner.subjects)
-    subjects[0] = 0
-    return learner.network.export(), subjects
+    return learner.network.export()
 
 
 def _optimiser(learner: _Learner, settings: Settings) -> torch.optim.Optimizer:
@@ -127,8 +111,7 @@ def _optimiser(learner: _Learner, settings: Settings) -> torch.optim.Optimizer:
         {"params": [network.word_vectors], "lr": 8e-3, "weight_decay": settings.word_decay},
         {"params": [network.outline_vectors], "lr": 1e-2, "weight_decay": 0.02},
         {"params": dense, "lr": 3e-3, "weight_decay": 0.05},
-        {"params": [learner.subjects], "lr": 1e-2, "weight_decay": 0.2},
-        {"params": [learner.proxies, learner.subject_proxies], "lr": 1e-2, "weight_decay": 0.02},
+        {"params": [learner.proxies], "lr": 1e-2, "weight_decay": 0.02},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
 

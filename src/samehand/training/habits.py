@@ -14,7 +14,7 @@ from samehand.progress import Progress
 from samehand.training.works import Indices, Works
 
 _MOST_PATTERNS = 150_000
-_DIRECTIONS = 12
+_DIRECTIONS = 16
 
 
 def train_habits(works: Works, lexicon: Lexicon, rng: np.random.Generator, progress: Progress) -> Habits:

@@ -18,21 +18,23 @@ class Settings:
 
     # Tuned on the dev pairs of books and modern text:
     vocabulary: int = 20_000
-    topic_limit: float = 0.07  # a word more topical than this is hidden from the style channels
+    topic_limit: float = 0.1  # a word more topical than this is hidden from the style channels
     width: int = 96
     layers: int = 2
     features: int = 256
     size: int = 128
-    subject_size: int = 64
+    subject_size: int = 96
     passes: float = 6.0  # symbols seen by the encoder, as a multiple of those in the texts
     batch: int = 18_432  # symbols
-    crops: tuple[int, ...] = (64, 96, 192)
+    crops: tuple[int, ...] = (64, 96, 128)
     masking: float = 0.15  # the mean share of content words that are hidden at random
-    topic_masking: float = 0.3  # and how often a word just under `topic_limit` is hidden besides
+    topic_masking: float = 0.45  # and how often a word just under `topic_limit` is hidden besides
+    sharpness: float = 10.0  # of the softmax over writers
     dropout: float = 0.1
     word_decay: float = 0.3
+    subject_steps: int = 2_500
     head_steps: int = 6_000
-    thread_weight: float = 0.3  # in the head's loss, of strangers who wrote in one thread
+    thread_weight: float = 0.15  # in the head's loss, of strangers who wrote in one thread
 
     def __post_init__(self) -> None:
         shares = self.calibration_share, self.masking, self.topic_masking, self.dropout, self.thread_weight
@@ -50,7 +52,10 @@ class Settings:
             ),
             "layers must be 1, 2 or 3": 1 <= self.layers <= 3,  # further, and a text would see past its gap
             "shares must be from 0 to 0.5": all(0 <= share <= 0.5 for share in shares),
-            "sizes and counts must be above 0": min(*counts, *self.crops, self.passes, self.topic_limit) > 0,
+            "sizes and counts must be above 0": min(
+                *counts, *self.crops, self.passes, self.sharpness, self.subject_steps, self.topic_limit
+            )
+            > 0,
             "size and head_steps must be 20 or more": min(self.size, self.head_steps) >= 20,
             "vocabulary must be 500,000 at most": self.vocabulary <= 500_000,
             "seed and word_decay must not be negative": min(self.seed, self.word_decay) >= 0,

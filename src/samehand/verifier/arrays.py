@@ -12,7 +12,7 @@ _LARGE = 100_000  # numbers; a larger table of weights is stored at half precisi
 
 
 def to_arrays(part: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     for field in fields(part):
         value, name = getattr(part, field.name), prefix + field.name
         if is_dataclass(value):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,12 +45,18 @@ def with_several_works(texts: Iterable[Text]) -> set[str]:
 
 
 def draw_pairs(
-    texts: Sequence[Text], count: int, lengths: tuple[int, int], seed: int = 0
+    texts: Sequence[Text],
+    count: int,
+    lengths: tuple[int, int],
+    seed: int = 0,
+    near: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[list[Pair], list[int]]:
     """Pairs and their labels: `count` of one author across works, and as many of strangers of one genre.
 
     Lengths in words are spread evenly in the logarithm. Where strangers wrote in one thread, half of their
     pairs come from it, so that a shared topic is no sign of a shared hand.
+
+    With `near`, which lists the authors most like each, there are as many pairs again of those, labelled 2.
     """
     by_author: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
     by_genre: dict[str, dict[str, None]] = defaultdict(dict)
@@ -100,7 +106,10 @@ def draw_pairs(
             stranger = shuffled(others[rng.integers(len(others))], first.genre)
         pairs.append((questioned, passage(works[1::2], known_words)))
         pairs.append((questioned, passage(stranger[: max(len(stranger) // 2, 1)], known_words)))
-    return pairs, [1, 0] * count
+        if near:
+            neighbour = shuffled(str(rng.choice(near[first.author] or others)), first.genre)
+            pairs.append((questioned, passage(neighbour[: max(len(neighbour) // 2, 1)], known_words)))
+    return pairs, ([1, 0, 2] if near else [1, 0]) * count
 
 
 def _excerpt(text: str, characters: int, rng: np.random.Generator) -> str:

@@ -1,4 +1,4 @@
-"""From a pair's measurements to a likelihood ratio: weigh the scores, bound the sum, then shrink it by doubt."""
+"""From a pair's measurements to a likelihood ratio: weigh the scores, then hold back for every doubt."""
 
 from __future__ import annotations
 
@@ -34,6 +34,7 @@ class Weighing:
 
     parts: Doubles  # what each of the `CHANNELS` adds to the log10 ratio
     trust: Doubles  # (pairs, 2 sides, `DOUBTS`), from 1 (no doubt) to 0
+    unchecked: Doubles  # the log10 ratio against ordinary strangers, before any bound or doubt
     bounded: NDArray[np.bool_]  # whether the ratio was held to what the validation supports
 
     @property
@@ -42,33 +43,48 @@ class Weighing:
 
 
 @dataclass(frozen=True)
-class Calibration:
-    weights: Doubles  # (lengths, `SCORES`), in log10
+class Regression:
+    """The log10 ratio against one population of strangers."""
+
+    weights: Doubles  # (lengths, `SCORES`)
     centres: Doubles  # the value at which each score favours neither answer
     offsets: Doubles
+
+    def parts(self, pairs: Measurements) -> Doubles:
+        """What each of the `CHANNELS` adds."""
+        rows = by_length(pairs.length)
+        parts = ((rows @ self.weights) * (pairs.scores - rows @ self.centres)) @ _CHANNEL_OF_SCORE
+        parts[:, CHANNELS.index("lengths")] += rows @ self.offsets
+        return parts
+
+
+@dataclass(frozen=True)
+class Calibration:
+    ordinary: Regression  # against strangers of one genre or thread
+    close: Regression  # against those among them who write most like the author
+    caution: Doubles  # for each length, how far a ratio moves towards the smaller claim of those two
     bounds: Doubles  # (lengths, 2): the largest log10 ratio for "different" and for "same"
     edges: Doubles  # (lengths, `GAUGES`): where doubt begins
     ramps: Doubles  # how far past the edge no trust is left
     overlap: Doubles  # (1,): the log10 ratio of a pair's overlapping
 
     def weigh(self, pairs: Measurements) -> Weighing:
-        rows, trust = by_length(pairs.length), self.trust(pairs)
-        parts = self.terms(pairs) @ _CHANNEL_OF_SCORE
-        parts[:, CHANNELS.index("lengths")] += rows @ self.offsets
+        rows, trust, parts = by_length(pairs.length), self.trust(pairs), self.ordinary.parts(pairs)
         total = parts.sum(1)
-        size, bound = np.maximum(np.abs(total), 1e-12), np.where(total > 0, *(rows @ self.bounds).T[::-1])
+        claim = np.maximum(np.abs(total), 1e-12)
+        # A pair cannot tell us whether its strangers would be ordinary ones or, say, classmates.
+        agreed = np.clip(np.sign(total) * self.close.parts(pairs).sum(1), 0, claim)
+        size = claim + (rows @ self.caution) * (agreed - claim)
+
         # The last quarter bends towards the bound and never meets it, so that strong pairs keep their order.
+        bound = (rows @ self.bounds)[np.arange(len(rows)), (total > 0).astype(int)]
         knee = 0.75 * bound
         over = np.maximum(size - knee, 0)
         held = np.minimum(size, knee) + over * (bound - knee) / (over + bound - knee + 1e-12)
-        parts *= (held / size * trust.min((1, 2)))[:, None]
-        parts[:, CHANNELS.index("copied")] = self.overlap * (pairs.copied >= OVERLAP)
-        return Weighing(parts + 0.0, trust, size > bound)
 
-    def terms(self, pairs: Measurements) -> Doubles:
-        """What each score adds to the log10 ratio, before any bound or doubt."""
-        rows = by_length(pairs.length)
-        return (rows @ self.weights) * (pairs.scores - rows @ self.centres)
+        parts *= (held / claim * trust.min((1, 2)))[:, None]
+        parts[:, CHANNELS.index("copied")] = self.overlap * (pairs.copied >= OVERLAP)
+        return Weighing(parts + 0.0, trust, total, size > bound)
 
     def trust(self, pairs: Measurements) -> Doubles:
         rows = gauge_rows(pairs)
@@ -78,7 +94,7 @@ class Calibration:
 
 
 def gauge_rows(pairs: Measurements) -> Doubles:
-    """`by_length` for each gauge: at its own side's length, or at the pair's for the distance between them."""
+    """`by_length` for each gauge: at its own side's length, or at the pair's for the one between them."""
     words = np.repeat(pairs.words[..., None], len(GAUGES), axis=2).astype(float)
     words[..., GAUGES.index("registers")] = pairs.length[:, None]
     return by_length(words)

@@ -34,7 +34,7 @@ def evidence(
     shared = shared_spellings(reading.tokens, reading.rarities, second)
     topic = (
         "They count, by the labels this model was fitted to"
-        if calibration.weights[:, _TOPIC].any()
+        if calibration.ordinary.weights[:, _TOPIC].any()
         else "They show topic, and do not count"
     )
     runs, copied = reading.runs(reading.copied & ~second), reading.words(reading.copied)[0]
@@ -73,7 +73,13 @@ def cautions(pair: Measurements, weighing: Weighing) -> Iterator[Caution]:
             text = "each text" if doubted.all() else _SIDES[doubted.argmax()]
             yield Caution(cause, message.format(text=text.capitalize()))
             explained |= doubted & (trust[:, DOUBTS.index(cause)] < 0.5)
-    if weighing.bounded[0] and trust.min() > _NOTICED:
+    if trust.min() < _NOTICED:
+        return
+    if abs(weighing.log10_lr[0]) < DECISIVE <= weighing.unchecked[0] and not weighing.bounded[0]:
+        yield Caution(
+            "close", "The texts are alike, but two writers of one school or newsroom can be as alike."
+        )
+    if weighing.bounded[0]:
         yield Caution("bounded", "The ratio is held to the most that this model's validation can support.")
 
 

@@ -9,12 +9,23 @@ from scipy.special import expit
 
 from samehand.evidence.profiles import GAUGES, SCORES
 from samehand.metrics import macro_f1
-from samehand.verifier.calibration import LENGTHS, OVERLAP, Calibration, Doubles, by_length, gauge_rows
+from samehand.verifier.calibration import (
+    LENGTHS,
+    OVERLAP,
+    Calibration,
+    Doubles,
+    Regression,
+    by_length,
+    gauge_rows,
+)
 from samehand.verifier.measurements import Measurements
 
 Labels = NDArray[np.int64]
 
 _LN10 = np.log(10)
+# Chosen by hand. Below 1, so that pairs on which the two regressions disagree still keep their order.
+_CAUTION = 0.75
+_COVERING = 20  # pairs near a length, before a user's labels rule there
 _STYLE = np.array([channel in ("style", "habits") for channel in SCORES.values()])
 # The narrowest ramp of each gauge, for those that hardly vary in ordinary prose.
 _LEAST_RAMPS = {
@@ -27,25 +38,18 @@ _LEAST_RAMPS = {
 }
 
 
-def calibrate(pairs: Measurements, labels: Labels, authors: int) -> Calibration:
-    """Weigh the style channels alone, at each length. `authors` is how many gave same-author pairs."""
-    rows = by_length(pairs.length)
-    edges, ramps = _usual_range(pairs, 0.99)
-    balance = np.where(labels == 1, 1 / labels.mean(), 1 / (1 - labels.mean())) / 2
-    centres = _local_means(pairs.scores, rows * balance[:, None])
-    scores = (pairs.scores - rows @ centres)[:, _STYLE]
-    spread = scores.std(0) + 1e-9
-    design = (rows[:, :, None] * np.column_stack([scores / spread, np.ones(len(rows))])[:, None]).reshape(
-        len(rows), -1
-    )
-    lowest = np.tile([*np.zeros(_STYLE.sum()), -np.inf], len(LENGTHS))
-    fitted = _logistic(design, labels, balance, np.zeros(len(rows)), np.zeros(len(lowest)), 1.0, lowest)
-    fitted = fitted.reshape(len(LENGTHS), -1) / _LN10
-    weights = np.zeros(centres.shape)
-    weights[:, _STYLE] = fitted[:, :-1] / spread
+def calibrate(pairs: Measurements, kinds: Labels, authors: int) -> Calibration:
+    """Weigh the style channels alone, at each length. `authors` is how many gave same-author pairs.
+
+    `kinds` is 1 for one author, 0 for ordinary strangers and 2 for close ones.
+    """
+    usual, labels = pairs[kinds < 2], kinds[kinds < 2]
+    ordinary, close = _regression(usual, labels), _regression(pairs[kinds > 0], 2 - kinds[kinds > 0])
+    shown = _supported(ordinary.parts(usual).sum(1), labels, by_length(usual.length))
     # Pairs reuse their authors, so the authors, and not the pairs, limit what can be shown.
-    bounds = np.minimum(_supported(design @ fitted.ravel(), labels, rows), np.log10(authors))
-    return Calibration(weights, centres, fitted[:, -1], bounds, edges, ramps, np.zeros(1))
+    bounds = np.minimum(shown, np.log10(authors))
+    caution = np.full(len(LENGTHS), _CAUTION)
+    return Calibration(ordinary, close, caution, bounds, *_usual_range(usual, 0.99), np.zeros(1))
 
 
 def adapt(
@@ -53,45 +57,53 @@ def adapt(
 ) -> Calibration:
     """Move a calibration towards labelled pairs, at the lengths that they have, as far as they justify.
 
-    There is one number to learn for each score, drawn towards `start` by a normal prior. Each pair counts as
-    `worth` independent ones.
+    Each pair counts as `worth` independent ones.
     """
     rows = by_length(pairs.length)
     counts = rows.sum(0)
-    covered = np.minimum(counts / min(20, counts.max()), 1)[:, None]
+    covered = np.minimum(counts / min(_COVERING, counts.max()), 1)[:, None]
     # What is usual among these pairs is no longer a cause for doubt, but the old weights say less about it.
     familiar = float(start.trust(pairs)[..., 1:].min((1, 2)).mean())
     edges, ramps = _usual_range(pairs, 0.95)
     wider = covered * (edges > start.edges)
-    start = replace(
+    widened = replace(
         start,
         edges=start.edges + wider * (edges - start.edges),
         ramps=start.ramps + wider * np.maximum(ramps - start.ramps, 0),
     )
+    trust = widened.trust(pairs).min((1, 2))
     overlap = _overlap_ratio(pairs, labels) if topic else 0.0
-    trust, reach = start.trust(pairs).min((1, 2)), rows @ covered
-    shifts = (pairs.scores - rows @ start.centres).mean(0) * ~start.weights.any(0)
-    start = replace(start, centres=start.centres + covered * shifts)
-    scores = pairs.scores - rows @ start.centres
-    spread = np.maximum(scores.std(0), 1e-2)
-    free = _STYLE | topic
-    own = start.terms(pairs).sum(1)
+    copied = overlap * (pairs.copied >= OVERLAP)
 
-    # Columns: a change to each free score's weight, a change to the scale of the old weights, and an offset.
-    design = np.column_stack([0.5 * scores[:, free] / spread[free], 0.3 * own * _LN10, 3 * np.ones(len(own))])
-    design *= reach * trust[:, None]
-    known = (own + rows @ start.offsets) * trust + overlap * (pairs.copied >= OVERLAP)
-    expected = np.zeros(design.shape[1])
-    expected[-2] = (familiar - 1) / 0.3
-    prior_odds = np.log(labels.mean() / (1 - labels.mean()))
-    fitted = _logistic(design, labels, np.ones(len(own)), known * _LN10 + prior_odds, expected, worth)
+    # To learn: a change to each free score's weight, to the scale of the old ratio, and to the offset.
+    old, free = start.ordinary, _STYLE | topic
+    centred = pairs.scores - rows @ old.centres
+    means, spread, own = centred.mean(0), np.maximum(centred.std(0), 1e-2), old.parts(pairs).sum(1)
+    steps = np.array([*(0.2 * free / spread), 0.3, 1.3])  # each one's prior standard deviation, in log10
+    design = np.column_stack([centred - means, own, np.ones(len(own))]) * steps * (rows @ covered)
+    design *= trust[:, None]
+    known, expected = own * trust + copied, np.zeros(len(steps))
+    expected[-2] = (familiar - 1) / steps[-2]
+    offsets = known * _LN10 + np.log(labels.mean() / (1 - labels.mean()))
+    fitted = _logistic(design * _LN10, labels, offsets, expected, worth)
 
-    weights = start.weights * (1 + covered * 0.3 * fitted[-2])
-    weights[:, free] += covered * 0.5 * fitted[:-2] / spread[free] / _LN10
-    shown = _supported(known + design @ fitted / _LN10, labels, np.full_like(rows, min(worth, 1)))
-    bounds = np.maximum(start.bounds * (1 + covered * (familiar - 1)), shown * covered)
-    offsets = start.offsets + covered[:, 0] * 3 * fitted[-1] / _LN10
-    return replace(start, weights=weights, offsets=offsets, bounds=bounds, overlap=np.array([overlap]))
+    changes, (scale, offset) = (fitted * steps)[:-2], (fitted * steps)[-2:]
+    unused = ~old.weights.any(0)  # these scores are centred afresh, so that their parts read truly
+    regression = Regression(
+        weights=old.weights * (1 + covered * scale) + covered * changes,
+        centres=old.centres + covered * means * unused,
+        offsets=old.offsets + covered[:, 0] * (old.offsets * scale + offset - (changes * means) @ ~unused),
+    )
+    weight = min(worth, 1)
+    shown = _supported(known + design @ fitted, labels, np.full_like(rows, weight))
+    return replace(
+        widened,
+        ordinary=regression,
+        # These labels say who the strangers are.
+        caution=start.caution * (1 - covered[:, 0] / (1 + _COVERING / (weight * len(labels)))),
+        bounds=np.maximum(start.bounds * (1 + covered * (familiar - 1)), shown * covered),
+        overlap=np.array([overlap]),
+    )
 
 
 def best_threshold(probabilities: Doubles, labels: Labels) -> float:
@@ -105,10 +117,25 @@ def best_threshold(probabilities: Doubles, labels: Labels) -> float:
     return round(float(max(cuts, key=lambda cut: macro_f1(hedged, expit((probabilities - cut) / 0.03)))), 2)
 
 
+def _regression(pairs: Measurements, labels: Labels) -> Regression:
+    """For equal classes. No style score may count against its own sense."""
+    rows = by_length(pairs.length)
+    centres = (rows.T @ pairs.scores + 1e-6 * pairs.scores.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
+    scores = (pairs.scores - rows @ centres)[:, _STYLE]
+    spread = scores.std(0) + 1e-9
+    columns = np.column_stack([scores / spread, np.ones(len(rows))])
+    design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
+    lowest = np.tile([*np.zeros(_STYLE.sum()), -np.inf], len(LENGTHS))
+    fitted = _logistic(design, labels, np.zeros(len(rows)), np.zeros(len(lowest)), 1.0, lowest)
+    fitted = fitted.reshape(len(LENGTHS), -1) / _LN10
+    weights = np.zeros(centres.shape)
+    weights[:, _STYLE] = fitted[:, :-1] / spread
+    return Regression(weights, centres, fitted[:, -1])
+
+
 def _logistic(
     design: Doubles,
     labels: Labels,
-    weights: Doubles,
     offsets: Doubles,
     expected: Doubles,
     variance: float,
@@ -118,8 +145,8 @@ def _logistic(
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:
         logits, moved = design @ coefficients + offsets, coefficients - expected
-        value = weights @ (np.logaddexp(0, logits) - labels * logits) + moved @ moved / (2 * variance)
-        return value, design.T @ (weights * (expit(logits) - labels)) + moved / variance
+        value = (np.logaddexp(0, logits) - labels * logits).sum() + moved @ moved / (2 * variance)
+        return float(value), design.T @ (expit(logits) - labels) + moved / variance
 
     bounds = None if lowest is None else [(low, np.inf) for low in lowest]
     return minimize(loss, expected, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
@@ -146,10 +173,6 @@ def _supported(scores: Doubles, labels: Labels, rows: Doubles) -> Doubles:
         ratios = right / (right[-1] + 1) / ((wrong + 1) / (wrong[-1] + 1))
         bounds[:, label] = np.log10(np.maximum(ratios.max(0), 1))
     return bounds
-
-
-def _local_means(values: NDArray[np.float32], rows: Doubles) -> Doubles:
-    return (rows.T @ values + 1e-6 * values.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
 
 
 def _usual_range(pairs: Measurements, share: float) -> tuple[Doubles, Doubles]:

@@ -1,0 +1,43 @@
+"""Calibrate the trained channels on authors that they never saw."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from samehand.evidence.encoder import unit
+from samehand.evidence.profiles import Profiler
+from samehand.evidence.reading import Reading
+from samehand.progress import Progress
+from samehand.training.settings import Settings
+from samehand.verifier.authors import Text, draw_pairs, with_several_works
+from samehand.verifier.calibration import Calibration
+from samehand.verifier.fitting import calibrate
+from samehand.verifier.measurements import measure
+
+_LENGTHS = (15, 4000)
+_NEAREST = 0.1  # of the authors of a genre
+
+
+def calibrate_on(
+    texts: Sequence[Text], profiler: Profiler, settings: Settings, progress: Progress
+) -> Calibration:
+    authors = len(with_several_works(texts))
+    count = min(settings.calibration_pairs, 200 * authors)
+    pairs, kinds = draw_pairs(texts, count, _LENGTHS, settings.seed, nearest_authors(texts, profiler))
+    return calibrate(measure(pairs, profiler, progress=progress), np.array(kinds), authors)
+
+
+def nearest_authors(texts: Sequence[Text], profiler: Profiler) -> dict[str, list[str]]:
+    """The strangers who write most like each author: they stand in for classmates, or one newsroom."""
+    genres: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for text in texts:
+        genres[text.genre][text.author].append(text.text[:20_000])
+    near: dict[str, list[str]] = defaultdict(list)
+    for authors in genres.values():
+        names = list(authors)
+        vectors = unit(profiler.style(Reading.of(list(authors.values()), profiler.lexicon).passages)[1])
+        for name, likeness in zip(names, vectors @ vectors.T, strict=True):
+            others = [names[at] for at in np.argsort(-likeness) if names[at] != name]
+            near[name] += others[: max(round(_NEAREST * len(names)), 2)]
+    return near
