@@ -45,6 +45,7 @@ class Lexicon:
     shapes: NDArray[np.uint8]
     outlines: NDArray[np.int32]  # itself if a function word or a mark, else its placeholder
     styles: NDArray[np.int32]  # itself, or its placeholder if it says more of topic than of author
+    habits: NDArray[np.int32]  # likewise, but stricter: this channel matches words exactly
 
     def __len__(self) -> int:
         return len(self.shapes)

@@ -127,9 +127,11 @@ def _train_profiler(
 ) -> Profiler:
     works, topical, rng = prepared.works, prepared.topicality, np.random.default_rng(settings.seed)
     lexicon = prepared.lexicon
-    lexicon = replace(
-        lexicon, styles=np.where(topical > settings.topic_limit, lexicon.outlines, lexicon.styles)
+    styles, habits = (
+        np.where(topical > limit, lexicon.outlines, lexicon.styles)
+        for limit in (settings.topic_limit, min(settings.habit_topic_limit, settings.topic_limit))
     )
+    lexicon = replace(lexicon, styles=styles, habits=habits)
     shares = works.shares([settings.emphasis_on(genre) for genre in genres])
     encoder = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
     blocks = Blocks.of(works, lexicon, encoder, progress)

@@ -24,8 +24,11 @@ def calibrate_on(
 ) -> Calibration:
     authors = len(with_several_works(texts))
     count = min(settings.calibration_pairs, 200 * authors)
-    pairs, kinds = draw_pairs(texts, count, _LENGTHS, settings.seed, nearest_authors(texts, profiler))
-    return calibrate(measure(pairs, profiler, progress=progress), np.array(kinds), authors)
+    drawn = draw_pairs(texts, count, _LENGTHS, settings.seed, nearest_authors(texts, profiler))
+    genres = np.unique(drawn.genres, return_inverse=True)[1]
+    return calibrate(
+        measure(drawn.pairs, profiler, progress=progress), np.array(drawn.labels), genres, authors
+    )
 
 
 def nearest_authors(texts: Sequence[Text], profiler: Profiler) -> dict[str, list[str]]:

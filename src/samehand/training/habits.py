@@ -1,5 +1,6 @@
 """Choose the patterns of the habits channel, and weigh each by how well authors keep it between works."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -7,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from samehand.evidence.encoder import unit
 from samehand.evidence.habits import PIECE, Habits, patterns
 from samehand.evidence.lexicon import Lexicon
 from samehand.evidence.passages import Passages
 from samehand.progress import Progress
 from samehand.training.works import Indices, Works
 
-_MOST_PATTERNS = 150_000
-_DIRECTIONS = 16
+_MOST_PATTERNS = 60_000
+_DIRECTIONS = 24
 
 
 def train_habits(works: Works, lexicon: Lexicon, rng: np.random.Generator, progress: Progress) -> Habits:
@@ -48,11 +50,29 @@ def train_habits(works: Works, lexicon: Lexicon, rng: np.random.Generator, progr
     weights = ((np.maximum(between, 0) + 1e-4) ** 0.7 / (total + 0.005) ** 1.2).astype(np.float32)
     weights /= weights.mean()
 
-    centres = (by_genre @ _unit_rows(rates.multiply(weights).tocsr())).toarray() / np.sqrt(genre_counts)[
-        :, None
-    ]
-    directions = np.linalg.svd(centres, full_matrices=False)[2][:_DIRECTIONS]
-    return replace(habits, weights=weights, genres=np.ascontiguousarray(directions.T, np.float32))
+    habits = replace(habits, weights=weights)
+    return replace(habits, genres=_genre_directions(habits, batches, works.genres[writers], lexicon))
+
+
+def _genre_directions(
+    habits: Habits, batches: Sequence[Passages], genres: Indices, lexicon: Lexicon
+) -> NDArray[np.float32]:
+    """The main directions of the genres' mean profiles. A short piece has another mean than a long one."""
+    centres = []
+    for length in 48, 200, PIECE:
+        sums, first = np.zeros((genres.max() + 1, len(habits.hashes)), np.float32), 0
+        for batch in batches:
+            pieces = batch.owners + np.arange(len(batch.symbols)) // length
+            rows = (
+                habits.counts(batch, lexicon, pieces, pieces[-1] + 1).sqrt().multiply(habits.weights).tocsr()
+            )
+            genre_of = np.zeros(rows.shape[0], np.intp)
+            genre_of[pieces] = genres[first + batch.owners]
+            sums[: genre_of.max() + 1] += (_members(genre_of) @ _unit_rows(rows)).toarray()
+            first += len(batch)
+        centres.append(unit(sums) * np.sqrt(np.bincount(genres))[:, None])
+    directions = np.linalg.svd(np.vstack(centres).astype(np.float32), full_matrices=False)[2][:_DIRECTIONS]
+    return np.ascontiguousarray(directions.T)
 
 
 def _samples(works: Works, rng: np.random.Generator) -> tuple[list[NDArray[np.int32]], Indices]:

@@ -19,6 +19,7 @@ class Settings:
     # Tuned on the dev pairs of books and modern text:
     vocabulary: int = 20_000
     topic_limit: float = 0.1  # a word more topical than this is hidden from the style channels
+    habit_topic_limit: float = 0.03  # and one more topical than this, from the habits channel
     width: int = 96
     layers: int = 2
     features: int = 256

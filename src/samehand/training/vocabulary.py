@@ -75,6 +75,7 @@ def build_lexicon(authors: Iterable[Tokens], size: int) -> Lexicon:
             np.uint8
         ),
         styles=np.arange(len(names), dtype=np.int32),
+        habits=np.arange(len(names), dtype=np.int32),
     )
 
 

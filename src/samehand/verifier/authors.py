@@ -25,8 +25,15 @@ class Text:
     text: str
 
 
+@dataclass(frozen=True)
+class Drawn:
+    pairs: list[Pair]
+    labels: list[int]
+    genres: list[str]
+
+
 def labelled_texts(collection: Collection) -> list[Text]:
-    """A collection's texts, with the works and genres that its `work` and `genre` or `corpus` columns give."""
+    """A collection's texts, placed by its `work` column and its `genre` or `corpus` column, if any."""
     extra = {header.strip().casefold(): values for header, values in collection.extra.items()}
     blank = [""] * len(collection)
     works, genres = extra.get("work", blank), extra.get("genre") or extra.get("corpus", blank)
@@ -50,13 +57,13 @@ def draw_pairs(
     lengths: tuple[int, int],
     seed: int = 0,
     near: Mapping[str, Sequence[str]] | None = None,
-) -> tuple[list[Pair], list[int]]:
-    """Pairs and their labels: `count` of one author across works, and as many of strangers of one genre.
+) -> Drawn:
+    """Draw `count` pairs of one author across works, and as many of strangers of one genre.
 
     Lengths in words are spread evenly in the logarithm. Where strangers wrote in one thread, half of their
     pairs come from it, so that a shared topic is no sign of a shared hand.
 
-    With `near`, which lists the authors most like each, there are as many pairs again of those, labelled 2.
+    With `near`, the authors most like each, there are as many pairs again of those, labelled 2.
     """
     by_author: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
     by_genre: dict[str, dict[str, None]] = defaultdict(dict)
@@ -90,6 +97,7 @@ def draw_pairs(
         return parts
 
     pairs: list[Pair] = []
+    kinds, genres = [1, 0, 2] if near else [1, 0], []
     for at in rng.choice(len(authors), count, p=sizes / sizes.sum()):
         words = np.exp(rng.uniform(*np.log(lengths)))
         known_words = words * rng.choice([1, 1, 1.5, 4])
@@ -109,7 +117,8 @@ def draw_pairs(
         if near:
             neighbour = shuffled(str(rng.choice(near[first.author] or others)), first.genre)
             pairs.append((questioned, passage(neighbour[: max(len(neighbour) // 2, 1)], known_words)))
-    return pairs, ([1, 0, 2] if near else [1, 0]) * count
+        genres += [first.genre] * len(kinds)
+    return Drawn(pairs, kinds * count, genres)
 
 
 def _excerpt(text: str, characters: int, rng: np.random.Generator) -> str:

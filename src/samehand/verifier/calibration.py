@@ -62,7 +62,8 @@ class Regression:
 class Calibration:
     ordinary: Regression  # against strangers of one genre or thread
     close: Regression  # against those among them who write most like the author
-    caution: Doubles  # for each length, how far a ratio moves towards the smaller claim of those two
+    margins: Doubles  # for each length, how much the log10 ratio of strangers varies from genre to genre
+    caution: Doubles  # how far a ratio moves towards the claim that survives both of those
     bounds: Doubles  # (lengths, 2): the largest log10 ratio for "different" and for "same"
     edges: Doubles  # (lengths, `GAUGES`): where doubt begins
     ramps: Doubles  # how far past the edge no trust is left
@@ -72,8 +73,9 @@ class Calibration:
         rows, trust, parts = by_length(pairs.length), self.trust(pairs), self.ordinary.parts(pairs)
         total = parts.sum(1)
         claim = np.maximum(np.abs(total), 1e-12)
-        # A pair cannot tell us whether its strangers would be ordinary ones or, say, classmates.
-        agreed = np.clip(np.sign(total) * self.close.parts(pairs).sum(1), 0, claim)
+        # A pair cannot tell us its genre, nor whether its strangers would be ordinary ones or classmates.
+        safest = np.where(total > 0, np.minimum(self.close.parts(pairs).sum(1), claim), claim)
+        agreed = np.maximum(safest - rows @ self.margins, 0)
         size = claim + (rows @ self.caution) * (agreed - claim)
 
         # The last quarter bends towards the bound and never meets it, so that strong pairs keep their order.

@@ -38,7 +38,7 @@ _LEAST_RAMPS = {
 }
 
 
-def calibrate(pairs: Measurements, kinds: Labels, authors: int) -> Calibration:
+def calibrate(pairs: Measurements, kinds: Labels, genres: Labels, authors: int) -> Calibration:
     """Weigh the style channels alone, at each length. `authors` is how many gave same-author pairs.
 
     `kinds` is 1 for one author, 0 for ordinary strangers and 2 for close ones.
@@ -48,8 +48,11 @@ def calibrate(pairs: Measurements, kinds: Labels, authors: int) -> Calibration:
     shown = _supported(ordinary.parts(usual).sum(1), labels, by_length(usual.length))
     # Pairs reuse their authors, so the authors, and not the pairs, limit what can be shown.
     bounds = np.minimum(shown, np.log10(authors))
+    margins = _between_genres(
+        ordinary.parts(usual).sum(1), by_length(usual.length), labels, genres[kinds < 2]
+    )
     caution = np.full(len(LENGTHS), _CAUTION)
-    return Calibration(ordinary, close, caution, bounds, *_usual_range(usual, 0.99), np.zeros(1))
+    return Calibration(ordinary, close, margins, caution, bounds, *_usual_range(usual, 0.99), np.zeros(1))
 
 
 def adapt(
@@ -131,6 +134,17 @@ def _regression(pairs: Measurements, labels: Labels) -> Regression:
     weights = np.zeros(centres.shape)
     weights[:, _STYLE] = fitted[:, :-1] / spread
     return Regression(weights, centres, fitted[:, -1])
+
+
+def _between_genres(scores: Doubles, rows: Doubles, labels: Labels, genres: Labels) -> Doubles:
+    """At each length, the standard deviation of the genres' midpoints between their two classes."""
+    midpoints, sizes = [], []
+    for genre in np.unique(genres):
+        classes = [(genres == genre) & (labels == label) for label in (0, 1)]
+        midpoints.append(sum(scores[own] @ rows[own] / (rows[own].sum(0) + 1e-9) for own in classes) / 2)
+        # No genre outweighs another once its midpoint is well measured.
+        sizes.append(np.minimum(np.min([rows[own].sum(0) for own in classes], 0), 50) + 1e-9)
+    return np.sqrt(np.average(np.square(midpoints), 0, weights=np.square(sizes)))
 
 
 def _logistic(

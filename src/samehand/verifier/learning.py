@@ -22,7 +22,7 @@ def learn(
     ignore: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Model:
-    """Only a user's own pair labels can give weight to topic and copied runs. Drawn pairs teach style alone."""
+    """Only a user's own labels can give weight to topic and copied runs. Drawn pairs teach style alone."""
     if isinstance(data, Pairs):
         rows, sides = data.good_rows, data.sides
         labels = check_classes(np.array(data.labels)[rows], data.name)
@@ -37,7 +37,9 @@ def learn(
         np.clip(2 * np.quantile([len(text.text.split()) for text in texts] or [0], 0.9), 30, LENGTHS[-1])
     )
     count = min(20 * works, _MOST_PAIRS)
-    pairs, drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
+    drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
     # Many pairs cut from a few works know no more than those works do.
     worth = min(works / max(count, 1), 1)
-    return model.adapted(measure(pairs, model.profiler, ignore, progress), drawn, topic=False, worth=worth)
+    return model.adapted(
+        measure(drawn.pairs, model.profiler, ignore, progress), drawn.labels, topic=False, worth=worth
+    )
