@@ -1,0 +1,78 @@
+"""Matplotlib figures in one style, as inline SVG or as files. No window is ever opened."""
+
+import hashlib
+import io
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from cycler import cycler
+from markupsafe import Markup
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from samehand.errors import SamehandError
+from samehand.files import replacing_file
+from samehand.files.inputs import PathLike, display_name
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#b8a800")
+DIFFERENT, SAME, GREY = PALETTE[0], PALETTE[1], PALETTE[6]
+FORMATS = ("svg", "png")
+
+_STYLE: Any = {
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.edgecolor": GREY,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "Arial"],
+    "legend.frameon": False,
+    "svg.fonttype": "none",  # text stays text, in any script that the reader's browser has
+    "svg.hashsalt": "samehand",
+    "text.parse_math": False,  # a name with two dollar signs is not a formula
+}
+
+
+@contextmanager
+def drawing(width: float = 4.6, height: float = 3.1) -> Iterator[Figure]:
+    """A figure of so many inches. Draw on it inside the block, where the house style applies."""
+    with rc_context(_STYLE):
+        yield Figure((width, height), layout="constrained")
+
+
+def figure_bytes(figure: Figure, kind: str) -> bytes:
+    stream = io.BytesIO()
+    unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))
+    with rc_context(_STYLE), warnings.catch_warnings():
+        if kind == "svg":
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(stream, format=kind, dpi=200, metadata=unsigned)
+    return stream.getvalue()
+
+
+def inline_svg(figure: Figure, label: str) -> Markup:
+    """An <svg> element for a page. `label` is what a screen reader says."""
+    svg = figure_bytes(figure, "svg").decode()
+    svg = re.sub(r"<style.*?</style>", "", svg[svg.index("<svg") + 4 :], count=1, flags=re.S)
+    # A page's figures share one space of IDs.
+    prefix = "f" + hashlib.sha256((label + svg).encode("utf-8", "replace")).hexdigest()[:6]
+    svg = re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", tag[0]), svg)
+    return Markup('<svg role="img" aria-label="{}"').format(label) + Markup(svg)
+
+
+def save_figure(figure: Figure, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> None:
+    """As SVG or PNG, by the path's extension."""
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in FORMATS:
+        raise SamehandError(
+            f"{display_name(path)}: the name does not say which kind of picture to write.\n"
+            "End it with .svg or .png. Nothing was written."
+        )
+    with replacing_file(path, inputs=inputs) as stream:
+        stream.write(figure_bytes(figure, kind))
