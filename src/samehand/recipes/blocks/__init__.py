@@ -1,0 +1,1 @@
+"""Feature blocks: each turns pairs of texts into named columns."""

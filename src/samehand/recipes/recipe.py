@@ -1,0 +1,158 @@
+"""What makes any scoring model a recipe: calibration, a threshold, saving and loading."""
+
+import warnings
+from collections.abc import Iterable
+from dataclasses import KW_ONLY
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import ClassifierMixin
+from sklearn.exceptions import NotFittedError
+
+from samehand.errors import SamehandError
+from samehand.files.inputs import PathLike
+from samehand.recipes.calibration import ScoreCalibration
+from samehand.recipes.catalogue import RECIPES
+from samehand.recipes.held_out import fit_held_out
+from samehand.recipes.part import Labels, Part, RecipeWarning, TextPair, TextPairs, scores_of
+from samehand.recipes.settings import Share, Whole, Within, parsed
+from samehand.text import normalise
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.fitting import best_threshold
+from samehand.verifier.model import probability
+from samehand.verifier.samples import as_labels, as_pairs
+
+LEAST_PAIRS = 5  # of each class
+_MANY = 30  # one answer for this many pairs is no accident
+_BATCH = 20_000
+
+
+class UnfittedError(SamehandError, NotFittedError):
+    """A recipe was asked for answers before it was trained."""
+
+
+class Recipe(ClassifierMixin, Part):
+    """A classifier over pairs, used as `Verifier` is. A subclass declares its settings and its `scorer`."""
+
+    _: KW_ONLY
+    calibration_folds: Annotated[int, Within(2, 100)] = 5
+    threshold: Share = 0.0  # the probability above which the label is 1; 0 tunes it for macro F1
+    normalise: bool = False  # whether to make quote marks and dashes plain, as the verifier does
+    seed: Whole = 0
+
+    def scorer(self) -> Any:
+        """An unfitted model over (text, text) samples, with `decision_function` or `predict_proba`."""
+        raise NotImplementedError
+
+    @property
+    def split(self) -> float:
+        """How pairs are held out for the calibration: see `fit_held_out`."""
+        return self.calibration_folds
+
+    @property
+    def name(self) -> str:
+        title = type(self).__name__
+        return next((name for name, entry in RECIPES.items() if entry.title == title), title)
+
+    def checked(self) -> Self:
+        """A copy whose settings are in range and of their annotated types."""
+        return type(self)(**parsed(type(self), self.name, self.get_params(deep=False)))
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Fit the model; and its calibration and threshold to scores of pairs that it had not seen."""
+        settled, pairs = self.checked(), self._texts(X)
+        classes, labels = as_labels(y, len(pairs))
+        if (fewest := np.bincount(labels).min()) < LEAST_PAIRS:
+            raise SamehandError(
+                f"{self.name} cannot be trained and calibrated when a class has only {fewest} pairs.\n"
+                f"Give at least {LEAST_PAIRS} of each; hundreds are better."
+            )
+        self.scorer_, rows, scores = settled._fit_scorer(pairs, labels)
+        self.calibration_ = ScoreCalibration().fit(scores, labels[rows])
+        self.prior_, self.classes_, self.trained_on_ = float(labels.mean()), classes, len(labels)
+        chances = self.probability(self.calibration_.log10_lr(scores))
+        self.threshold_ = settled.threshold or best_threshold(chances, labels[rows])
+        if not self.calibration_.slope_:
+            self._warn("its held-out scores were no better than chance, so every pair gets a ratio of 1")
+        else:
+            self._check_variety(chances > self.threshold_, "held-out training pairs")
+        return self
+
+    def _fit_scorer(self, pairs: TextPairs, labels: Labels) -> tuple[Any, Labels, Doubles]:
+        scorer = self.scorer()
+        if hasattr(scorer, "fit_held_out"):
+            return scorer, *scorer.fit_held_out(pairs, labels)
+        return fit_held_out(scorer, pairs, labels, self.split, self.seed)
+
+    def raw_scores(self, X: Any) -> Doubles:
+        """The system's own scores, before calibration. A pair with an empty text has none (NaN)."""
+        self._check_fitted()
+        pairs = self._texts(X)
+        scores, rows = np.full(len(pairs), np.nan), [at for at, pair in enumerate(pairs) if all(pair)]
+        for start in range(0, len(rows), _BATCH):
+            batch = rows[start : start + _BATCH]
+            scores[batch] = scores_of(self.scorer_, [pairs[at] for at in batch])
+        return scores
+
+    def log10_lr(self, X: Any) -> Doubles:
+        """The likelihood ratios, in log10."""
+        scores = self.raw_scores(X)
+        return self.calibration_.log10_lr(scores)
+
+    def probability(self, log10_lr: ArrayLike) -> Doubles:
+        return probability(log10_lr, self.prior_)
+
+    def decide(self, log10_lr: ArrayLike) -> Labels:
+        decisions = (self.probability(log10_lr) > self.threshold_).astype(np.int64)
+        self._check_variety(decisions, "pairs")
+        return decisions
+
+    def predict_proba(self, X: Any) -> Doubles:
+        same = self.probability(self.log10_lr(X))
+        return np.column_stack([1 - same, same])
+
+    def decision_function(self, X: Any) -> Doubles:
+        """How far each probability is above the threshold."""
+        return self.probability(self.log10_lr(X)) - self.threshold_
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        decisions = self.decide(self.log10_lr(X))
+        return self.classes_[decisions]
+
+    def save(self, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+        """Write a folder that `load` and `--model` read."""
+        from samehand.recipes.storage import save_recipe
+
+        self._check_fitted()
+        save_recipe(self, folder, inputs)
+
+    @staticmethod
+    def load(folder: PathLike, **options: Any) -> "Recipe":
+        """See `load_recipe`."""
+        from samehand.recipes.storage import load_recipe
+
+        return load_recipe(folder, **options)
+
+    def _texts(self, X: Any) -> list[TextPair]:
+        def joined(texts: Iterable[str]) -> str:
+            text = " ".join(texts)
+            return normalise(text) if self.normalise else " ".join(text.split())
+
+        return [(joined(questioned), joined(known)) for questioned, known in as_pairs(X)]
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "threshold_"):
+            raise UnfittedError(f"{self.name} has not been trained.\nCall fit with labelled pairs first.")
+
+    def _check_variety(self, decisions: NDArray[Any], what: str) -> None:
+        if len(decisions) >= _MANY and len(set(decisions)) == 1:
+            self._warn(f"it predicts one class, {int(decisions[0])}, for all {len(decisions):,} {what}")
+
+    def _warn(self, fault: str) -> None:
+        warnings.warn(f"{self.name}: {fault}.", RecipeWarning, stacklevel=3)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.classifier_tags.multi_class = True, False
+        return tags

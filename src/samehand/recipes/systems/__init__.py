@@ -1,0 +1,1 @@
+"""The recipes. Each names its settings and puts shared parts together."""
