@@ -9,7 +9,7 @@ _INVISIBLE = re.compile(
 )
 # Applied before NFKC, which would turn an acute accent into a space and split a double prime.
 _TYPOGRAPHY = {
-    **dict.fromkeys("‘’‚‛′´ʼ", "'"),
+    **dict.fromkeys("‘’‚‛′´ʼ᾽᾿", "'"),
     **dict.fromkeys("“”„‟″«»", '"'),
     **dict.fromkeys("‒–―⸺⸻", "—"),
     **dict.fromkeys("‐‑−", "-"),

@@ -26,7 +26,9 @@ class Shape(IntEnum):
 
 
 # Kinds of character. Those from _DIGIT up run together into one token.
-_UNSEEN, _SPACE, _MARK, _DIGIT, _SMALL, _CAPITAL = range(6)
+# In a script without spaces each letter stands _ALONE, with the vowel and tone signs _ATTACHED to it.
+_UNSEEN, _SPACE, _MARK, _DIGIT, _SMALL, _CAPITAL, _ALONE, _ATTACHED = range(8)
+_UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "YI ", "TAI ")
 _KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
 _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
 _APOSTROPHE, _HYPHEN = ord("'"), ord("-")
@@ -78,14 +80,22 @@ class Tokens:
         """One token as written, or the text from one token to another."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]
 
+    def elided(self) -> Tokens:
+        """The same tokens with an apostrophe ending the word before it: `l'` and `homme`, as French needs."""
+        return _split(self.text, np.append(self.starts, len(self.text))[self.bounds], elide=True)
+
 
 def tokenise(texts: Sequence[str]) -> Tokens:
     """Normalise and split. A token is a run of letters and digits, an ending such as `'t`, or one mark.
 
-    Spacing leaves no other trace, since wrapping, PDF export and tokenised corpora all change it.
+    Spacing leaves no other trace, since wrapping, PDF export and tokenised corpora all change it. In Chinese,
+    Japanese, Thai and other scripts without spaces, each character is a token.
     """
     clean = [normalise(text) for text in texts]
-    joined = f" {' '.join(clean)} "
+    return _split(f" {' '.join(clean)} ", np.cumsum([1, *(len(text) + 1 for text in clean)]))
+
+
+def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) -> Tokens:
     points = _code_points(joined)
     kinds = _kinds(points)
     folded = _FOLDED[points]
@@ -94,9 +104,14 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _SPACED_HYPHEN
     continues = np.zeros(len(points), bool)
     continues[1:] = (kinds[1:] >= _DIGIT) & (kinds[:-1] >= _DIGIT)
+    if kinds.max() >= _ALONE:
+        continues[1:] &= (kinds[1:] == _ATTACHED) | (np.maximum(kinds[1:], kinds[:-1]) < _ALONE)
+        kinds = np.where(kinds >= _ALONE, _SMALL, kinds)
     inner = np.flatnonzero(points == _APOSTROPHE)
     inner = inner[(kinds[inner - 1] >= _DIGIT) & (kinds[inner + 1] >= _SMALL)]
-    continues[inner + 1] = True
+    continues[inner if elide else inner + 1] = True
+    if elide:
+        kinds[inner] = _SMALL
 
     visible = kinds != _SPACE
     starts = np.flatnonzero(visible & ~continues)
@@ -113,7 +128,6 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     shapes[(first == _CAPITAL) & (last != _SMALL) & (lengths > 1)] = Shape.CAPITALS
     shapes[first == _DIGIT] = Shape.NUMBER
     shapes[last == _MARK] = Shape.MARK
-    text_starts = np.cumsum([1, *(len(text) + 1 for text in clean)])
     bounds = np.searchsorted(starts, text_starts)
     return Tokens(
         joined, bounds, starts, ends, hashes, scramble(np.asarray(endings)), shapes, first >= _DIGIT
@@ -132,9 +146,11 @@ def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
     for point in np.flatnonzero(np.bincount(points[kinds == _UNSEEN])):
         character = chr(point)
         category = unicodedata.category(character)
-        _FOLDED[point] = ord(character.lower()[0])
+        _FOLDED[point] = ord(character.lower()[0].replace("ς", "σ"))
         if character.isspace():
             _KINDS[point] = _SPACE
+        elif category[0] in "LM" and unicodedata.name(character, "").startswith(_UNSPACED):
+            _KINDS[point] = _ALONE if category[0] == "L" else _ATTACHED
         elif category[0] in "LM":
             _KINDS[point] = _CAPITAL if category in ("Lu", "Lt") else _SMALL
         else:
