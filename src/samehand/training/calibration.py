@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,8 +13,9 @@ from samehand.progress import Progress
 from samehand.training.settings import Settings
 from samehand.verifier.authors import Text, draw_pairs, with_several_works
 from samehand.verifier.calibration import Calibration
-from samehand.verifier.fitting import calibrate
-from samehand.verifier.measurements import measure
+from samehand.verifier.fitting import Labels, calibrate
+from samehand.verifier.measurements import Measurements, measure
+from samehand.verifier.reference import Trials, Writers
 
 _LENGTHS = (15, 4000)
 _NEAREST = 0.1  # of the authors of a genre
@@ -26,9 +28,24 @@ def calibrate_on(
     count = min(settings.calibration_pairs, 200 * authors)
     drawn = draw_pairs(texts, count, _LENGTHS, settings.seed, nearest_authors(texts, profiler))
     genres = np.unique(drawn.genres, return_inverse=True)[1]
-    return calibrate(
-        measure(drawn.pairs, profiler, progress=progress), np.array(drawn.labels), genres, authors
+    pairs, kinds = measure(drawn.pairs, profiler, progress=progress), np.array(drawn.labels)
+    return with_reference(calibrate(pairs, kinds, genres, authors), pairs, kinds, texts, profiler)
+
+
+def with_reference(
+    calibration: Calibration, pairs: Measurements, kinds: Labels, texts: Sequence[Text], profiler: Profiler
+) -> Calibration:
+    """Keep what explanations set an answer beside. This comes last, as the trials record the final ratios."""
+    writers = defaultdict(list)
+    for text in texts:
+        writers[text.genre, text.author].append(text.text)
+    trials = Trials(
+        log10_lr=calibration.weigh(pairs).log10_lr.astype(np.float32),
+        lengths=pairs.length.astype(np.float32),
+        kinds=kinds.astype(np.uint8),
+        authors=np.array([len(with_several_works(texts))]),
     )
+    return replace(calibration, writers=Writers.of(list(writers.values()), profiler), trials=trials)
 
 
 def nearest_authors(texts: Sequence[Text], profiler: Profiler) -> dict[str, list[str]]:

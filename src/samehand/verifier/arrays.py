@@ -1,7 +1,7 @@
 """Dataclasses of arrays to and from the flat names that safetensors stores."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ def to_arrays(part: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
         value, name = getattr(part, field.name), prefix + field.name
         if is_dataclass(value):
             arrays |= to_arrays(value, f"{name}.")
-        else:
+        elif value is not None:
             halve = value.dtype == np.float32 and value.size > _LARGE
             arrays[name] = np.ascontiguousarray(value, np.float16 if halve else None)
     return arrays
@@ -26,7 +26,10 @@ def to_arrays(part: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
 def from_arrays(kind: type[Part], arrays: dict[str, NDArray[Any]], prefix: str = "") -> Part:
     values: dict[str, Any] = {}
     for name, hint in get_type_hints(kind).items():
-        if isinstance(hint, type) and is_dataclass(hint):
+        if type(None) in get_args(hint):
+            saved = any(key.startswith(f"{prefix}{name}.") for key in arrays)
+            values[name] = from_arrays(get_args(hint)[0], arrays, f"{prefix}{name}.") if saved else None
+        elif isinstance(hint, type) and is_dataclass(hint):
             values[name] = from_arrays(hint, arrays, f"{prefix}{name}.")
         else:
             value = arrays[prefix + name]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from samehand.evidence.profiles import GAUGES, SCORES
 from samehand.verifier.measurements import Measurements
+from samehand.verifier.reference import Trials, Writers
 
 Doubles = NDArray[np.float64]
 
@@ -68,6 +69,9 @@ class Calibration:
     edges: Doubles  # (lengths, `GAUGES`): where doubt begins
     ramps: Doubles  # how far past the edge no trust is left
     overlap: Doubles  # (1,): the log10 ratio of a pair's overlapping
+    # For explanations only:
+    writers: Writers | None = None
+    trials: Trials | None = None  # untrue, and so dropped, once any table above is changed
 
     def weigh(self, pairs: Measurements) -> Weighing:
         rows, trust, parts = by_length(pairs.length), self.trust(pairs), self.ordinary.parts(pairs)

@@ -106,6 +106,7 @@ def adapt(
         caution=start.caution * (1 - covered[:, 0] / (1 + _COVERING / (weight * len(labels)))),
         bounds=np.maximum(start.bounds * (1 + covered * (familiar - 1)), shown * covered),
         overlap=np.array([overlap]),
+        trials=None,
     )
 
 

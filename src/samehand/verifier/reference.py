@@ -1,0 +1,64 @@
+"""What a model remembers of its calibration authors, so that an answer can be set beside theirs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.batches import in_batches
+from samehand.evidence.encoder import Floats
+from samehand.evidence.named_habits import NAMES, count_habits
+from samehand.evidence.profiles import Profiler
+from samehand.evidence.reading import Reading
+
+STRANGERS, SAME_AUTHOR, CLOSE_STRANGERS = range(3)  # the kinds of pair that `draw_pairs` labels
+
+_LEAST_WORDS = 500  # of a writer whose rates mean something
+_SAMPLE = 30_000  # characters of each writer
+
+
+@dataclass(frozen=True)
+class Writers:
+    """One row a writer. It holds no text and no name."""
+
+    habits: NDArray[np.uint8]  # the columns' names as lines of UTF-8, since a later version may name others
+    rates: Floats  # per 1,000 words
+    registers: Floats
+
+    @classmethod
+    def of(cls, writers: Sequence[Sequence[str]], profiler: Profiler) -> Writers:
+        """From each writer's texts."""
+
+        def rows(batch: list[list[str]]) -> tuple[Floats, Floats]:
+            reading = Reading.of(batch, profiler.lexicon)
+            profiles = profiler.profile(reading)
+            enough = profiles.words >= _LEAST_WORDS
+            rates = 1000 * count_habits(reading)[enough] / profiles.words[enough, None]
+            return rates.astype(np.float32), profiles.register[enough]
+
+        parts = in_batches(rows, map(_sample, writers), lambda texts: sum(map(len, texts)))
+        rates, registers = (np.concatenate(columns) for columns in zip(*parts, strict=True))
+        return cls(np.frombuffer("\n".join(NAMES).encode(), np.uint8), rates, registers)
+
+    @property
+    def names(self) -> list[str]:
+        return self.habits.tobytes().decode().split("\n")
+
+
+@dataclass(frozen=True)
+class Trials:
+    """One row a pair whose authors are known, with the answer that this very calibration gave it."""
+
+    log10_lr: Floats
+    lengths: Floats
+    kinds: NDArray[np.uint8]
+    authors: NDArray[np.int64]  # (1,): how many gave same-author pairs
+
+
+def _sample(texts: Sequence[str]) -> list[str]:
+    """An equal part of each text, so that no one work stands for its writer."""
+    share = max(_SAMPLE // len(texts), 1000)
+    return [text[:share] for text in texts[: _SAMPLE // 100]]
