@@ -44,6 +44,16 @@ class Encoder:
         means = sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None]
         return means @ self.projection + self.offset
 
+    def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
+        """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
+        reach, features = 2 ** len(self.convolutions) - 1, len(self.detector_biases)
+        padded, weights = np.pad(symbols, reach), self.projection @ direction
+        context = [
+            self._features(padded[start : start + _STRETCH + 2 * reach])[1] @ weights[:features]
+            for start in range(0, len(symbols), _STRETCH)
+        ]
+        return np.concatenate(context), (self.embeddings @ weights[features:])[symbols]
+
     def _features(self, symbols: NDArray[np.int32]) -> tuple[Floats, Floats]:
         """Each symbol's embedding, and the features of those that have their whole context."""
         hidden = embedded = self.embeddings[symbols]

@@ -36,6 +36,15 @@ def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], ND
     return np.concatenate(places), scramble(np.concatenate(keys))
 
 
+def cut(passages: Passages) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The piece that each place is in. Passage `i` has the pieces from `firsts[i]` to `firsts[i + 1]`."""
+    sizes = np.diff(passages.bounds)
+    pieces = np.maximum(np.rint(sizes / PIECE), 2).astype(np.intp)
+    firsts, owners = np.concatenate([[0], np.cumsum(pieces)]), passages.owners
+    steps = (np.arange(len(owners)) - passages.bounds[owners]) * pieces[owners] // sizes[owners]
+    return firsts[owners] + steps, firsts
+
+
 @dataclass(frozen=True)
 class HabitProfiles:
     own: csr_array
@@ -58,17 +67,12 @@ class Habits:
     genres: NDArray[np.float32]  # (patterns, directions), orthonormal
 
     @cached_property
-    def _table(self) -> HashTable:
+    def table(self) -> HashTable:
         return HashTable(self.hashes)
 
     def profile(self, passages: Passages, lexicon: Lexicon) -> HabitProfiles:
-        sizes = np.diff(passages.bounds)
-        pieces = np.maximum(np.rint(sizes / PIECE), 2).astype(np.intp)
-        firsts, owners = np.concatenate([[0], np.cumsum(pieces)]), passages.owners
-        piece = (
-            firsts[owners]
-            + (np.arange(len(owners)) - passages.bounds[owners]) * pieces[owners] // sizes[owners]
-        )
+        piece, firsts = cut(passages)
+        pieces = np.diff(firsts)
         own = self.counts(passages, lexicon, piece, firsts[-1])
         own.data = np.sqrt(own.data) * self.weights[own.indices]
         usual = own @ self.genres
@@ -85,5 +89,5 @@ class Habits:
     def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""
         places, keys = patterns(passages, lexicon)
-        found, columns = self._table.find(keys)
+        found, columns = self.table.find(keys)
         return count_rows(rows[places[found]], columns, (size, len(self.hashes)))
