@@ -5,6 +5,8 @@ from typer import Argument, Option
 
 from samehand.cli.options import IgnoreOption, JsonOption, ModelOption
 from samehand.cli.terminal import print_json
+from samehand.errors import SamehandError
+from samehand.files.inputs import is_standard_stream
 
 
 def compare(
@@ -17,12 +19,28 @@ def compare(
     model: ModelOption = None,
     ignore: IgnoreOption = None,
     as_json: JsonOption = False,
+    explain: Annotated[
+        bool, Option("--explain", help="Add the marks, habits and error rates to --json.")
+    ] = False,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Also write a case report, as one page.")
+    ] = None,
 ) -> None:
     """Did the author of the KNOWN texts write the QUESTIONED one?"""
     from samehand.verifier import comparison
 
+    if html and is_standard_stream(html):
+        raise SamehandError("The answer goes to standard output, so --html cannot.\nName a file for it.")
     result = comparison.compare(questioned, known, prior=prior, model=model, ignore=ignore or ())
+    if html:
+        from samehand.reports.case import case_report
+        from samehand.reports.page import write_page
+        from samehand.verifier.storage import model_files
+
+        write_page(
+            html, case_report(result), inputs=[questioned, *known, *(ignore or []), *model_files(model)]
+        )
     if as_json:
-        print_json(result.to_dict())
+        print_json(result.to_dict(explain=explain))
     else:
         print(result)

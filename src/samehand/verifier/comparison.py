@@ -11,6 +11,7 @@ from samehand.evidence.encoder import unit
 from samehand.evidence.reading import Reading
 from samehand.files import Document, TextSource, as_document, as_documents
 from samehand.verifier import findings
+from samehand.verifier.explanation import Case
 from samehand.verifier.measurements import Measurements, read_pair_texts
 from samehand.verifier.model import DECISIVE, check_prior, probability
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
@@ -36,7 +37,8 @@ def compare(
     first, others = as_document(questioned, "The questioned text"), as_documents(known, "known text")
     if not others:
         raise SamehandError("There is no known text.\nPass at least one.")
-    templates = [document.text for document in as_documents(ignore, "text to ignore")]
+    ignored, given = as_documents(ignore, "text to ignore"), others
+    templates = [document.text for document in ignored]
     chosen = load_model(model)
     prior = chosen.prior if prior is None else check_prior(prior)
 
@@ -70,6 +72,12 @@ def compare(
         cautions=(*cautions, *findings.cautions(pair, weighing)),
         left_out=tuple(_omissions([first, *others], reading)),
         model=chosen.name,
+        case=Case(
+            documents=(first, *others),
+            ignored=tuple(ignored),
+            copies=tuple(other for other in given if given is not others and other not in others),
+            model=None if model is None else chosen,
+        ),
     )
 
 

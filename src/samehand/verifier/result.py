@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import textwrap
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from samehand.files import printable
+from samehand.verifier.explanation import Case, Explanation
+from samehand.verifier.markup import notebook_html
 
 Verdict = Literal["same", "different", "inconclusive"]
 
@@ -26,7 +30,10 @@ _CHANNEL_NAMES = {
     "copied": "Copied runs",
     "lengths": "Lengths",
 }
+DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str}
+_NO_CASE = Case((), (), (), None)
 _WIDTH = 100
+_BRIEF = 2  # habits of each kind in a terminal
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,10 @@ class Evidence:
     log10_lr: float
     summary: str
     examples: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return _CHANNEL_NAMES[self.channel]
 
 
 @dataclass(frozen=True)
@@ -68,6 +79,12 @@ class Comparison:
     cautions: tuple[Caution, ...]
     left_out: tuple[Omission, ...]
     model: str
+    case: Case = field(repr=False, compare=False)
+
+    @cached_property
+    def explanation(self) -> Explanation:
+        """The marked texts, their habits, and how often such a ratio misleads."""
+        return self.case.explain()
 
     @property
     def likelihood_ratio(self) -> float:
@@ -95,27 +112,45 @@ class Comparison:
         opening = "Same author" if self.verdict == "same" else "Different authors"
         return f"{opening}. The evidence gives {self.strength} support for {side}; it is not proof."
 
-    def to_dict(self) -> dict[str, Any]:
+    @property
+    def ratio(self) -> str:
+        """The likelihood ratio as it is said, such as `16` or `1/4.2`."""
+        return "1" if self.leaning == "neither" else "1/" * (self.log10_lr < 0) + self._times
+
+    @property
+    def meaning(self) -> str:
+        """What the ratio says: something of the texts, and not of the chance that either answer is true."""
+        if self.leaning == "neither":
+            return "such texts are as likely from one author as from two"
+        sides = "one author as from two" if self.log10_lr > 0 else "two authors as from one"
+        return f"such texts are {self._times} times as likely from {sides}"
+
+    @property
+    def chance(self) -> str:
+        return f"{_percent(self.probability)} for one author, from a prior of {self.prior * 100:g}%"
+
+    def to_dict(self, *, explain: bool = False) -> dict[str, Any]:
         """What `compare --json` prints."""
-        derived = "likelihood_ratio", "leaning", "strength", "conclusion"
-        return asdict(self) | {name: getattr(self, name) for name in derived}
+        plain = asdict(replace(self, case=_NO_CASE)) | {name: getattr(self, name) for name in DERIVED}
+        del plain["case"]
+        return plain | ({"explanation": asdict(self.explanation)} if explain else {})
 
     def __str__(self) -> str:
+        logarithm = f" (log10 {self.log10_lr:+.2f})" * (self.leaning != "neither")
         lines = [
             self.conclusion,
             "",
-            _row("Likelihood ratio", self._ratio_in_words()),
-            _row(
-                "Probability",
-                f"{_percent(self.probability)} for one author, from a prior of {self.prior * 100:g}%",
-            ),
+            _row("Likelihood ratio", f"{self.ratio}{logarithm}: {self.meaning}"),
+            _row("Probability", self.chance),
             "",
             "Evidence, in log10 (above 0 favours one author)",
         ]
         for found in self.evidence:
             shown = ", ".join(f'"{textwrap.shorten(text, 70, placeholder="...")}"' for text in found.examples)
-            head = f"  {_CHANNEL_NAMES[found.channel]:<18}{round(found.log10_lr, 2) + 0:+.2f}"
+            head = f"  {found.title:<18}{round(found.log10_lr, 2) + 0:+.2f}"
             lines.append(_row(head, f"{found.summary} {shown}", 27))
+        if why := list(_brief(self.explanation)):
+            lines += ["", "Why", *why]
         if self.cautions:
             lines += ["", "Cautions", *(_row("  -", caution.message, 4) for caution in self.cautions)]
         if self.left_out:
@@ -129,18 +164,29 @@ class Comparison:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
 
-    def _ratio_in_words(self) -> str:
-        if self.leaning == "neither":
-            return "1: such texts are as likely from one author as from two"
+    def _repr_html_(self) -> str:
+        return notebook_html(str(self), self.explanation.texts)
+
+    @property
+    def _times(self) -> str:
         # Rounded down, so that 9.97 never reads as a decisive 10.
         times = int(10 * 10 ** abs(self.log10_lr)) / 10
-        shown = f"{times:.1f}" if times < 10 else f"{int(times):,}"
-        ratio, sides = (
-            (shown, "one author as from two")
-            if self.log10_lr > 0
-            else (f"1/{shown}", "two authors as from one")
-        )
-        return f"{ratio} (log10 {self.log10_lr:+.2f}): such texts are {shown} times as likely from {sides}"
+        return f"{times:.1f}" if times < 10 else f"{int(times):,}"
+
+
+def _brief(explanation: Explanation) -> Iterator[str]:
+    for head, marked in (
+        ("  For one author", explanation.strongest("same")),
+        ("  For two", explanation.strongest("different")),
+    ):
+        if phrases := list(dict.fromkeys(" ".join(words.split()) for words, _ in marked))[:4]:
+            yield _row(head, "  ".join(f"[{words}]" for words in phrases))
+    for kind, head in ("shared", "  Both"), ("differs", "  They differ"):
+        for at, habit in enumerate([habit for habit in explanation.habits if habit.kind == kind][:_BRIEF]):
+            # Straight quote marks, which every console has.
+            yield _row("" if at else head, str(habit).replace("“", '"').replace("”", '"'))
+    if explanation.standing:
+        yield _row("  Errors", explanation.standing.summary)
 
 
 def _percent(probability: float) -> str:

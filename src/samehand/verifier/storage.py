@@ -28,9 +28,14 @@ ModelSource = Model | PathLike | None
 _PARTS: dict[str, type] = {"profiler": Profiler, "calibration": Calibration}
 
 
+def model_contents(model: Model) -> dict[str, bytes]:
+    """The files that hold a model's numbers."""
+    return {f"{part}.safetensors": save(to_arrays(getattr(model, part))) for part in _PARTS}
+
+
 def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Write the whole model, its encoder too, so that it answers the same after an upgrade."""
-    contents = {f"{part}.safetensors": save(to_arrays(getattr(model, part))) for part in _PARTS}
+    contents = model_contents(model)
     description = {
         "format": FORMAT,
         "name": model.name,

@@ -1,0 +1,102 @@
+"""What each token of a pair does to its style scores: to first order, what they would lose without it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.evidence.encoder import Floats, unit
+from samehand.evidence.habits import HabitProfiles, Habits, cut, patterns
+from samehand.evidence.passages import GAP_WIDTH, Passages
+from samehand.evidence.profiles import SCORES, Profiler
+from samehand.evidence.reading import Reading
+
+Effects = NDArray[np.float64]
+
+_STEP = 0.01  # of an encoding's length: small beside the head's bends, large beside float32's rounding
+_CONTEXT = np.array([0.25, 0.5, 0.25])  # a feature belongs to the symbols that it sees, mostly the nearest
+
+
+def token_effects(reading: Reading, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+    """For each token of one pair, its effect on the weighted sum of the style and habits `SCORES`."""
+    passages = reading.passages
+    effects = _encoder_effects(passages, profiler, weights) + _habit_effects(passages, profiler, weights)
+    places = np.arange(len(reading.owners)) + GAP_WIDTH * reading.tokens.owners
+    return (effects * (passages.symbols > 0))[places]
+
+
+def _encoder_effects(passages: Passages, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+    """An encoding is a mean over symbols, so a symbol moves it by its distance from that mean."""
+    encodings, symbols = profiler.style(passages)[0], profiler.lexicon.styles[passages.symbols]
+    effects = np.zeros(len(symbols))
+    for side, (start, stop) in enumerate(pairwise(passages.bounds)):
+        own = symbols[start:stop]
+        if not (present := own > 0).any():
+            continue
+        slope = _slope(encodings, passages.sizes, side, profiler, weights)
+        context, alone = (
+            (part - part[present].mean()) * present / present.sum()
+            for part in profiler.encoder.shares(own, slope)
+        )
+        effects[start:stop] = np.convolve(context, _CONTEXT)[1:-1] + alone
+    return effects
+
+
+def _slope(
+    encodings: Floats, sizes: NDArray[np.int64], side: int, profiler: Profiler, weights: Mapping[str, float]
+) -> Floats:
+    """The gradient at one side's encoding, by central differences through the model's own scoring."""
+    size = encodings.shape[1]
+    step = _STEP * max(float(np.linalg.norm(encodings[side])), 1e-6)
+    moved = encodings[side] + step * np.concatenate([np.eye(size), -np.eye(size)], dtype=np.float32)
+    blank = profiler.profile(Reading.of([["."]], profiler.lexicon))[np.zeros(2 * size, np.intp)]
+    profiles = []
+    for rows, length in (moved, sizes[side]), (np.tile(encodings[1 - side], (2 * size, 1)), sizes[1 - side]):
+        style, leaning = profiler.head.apply(rows, np.full(2 * size, length))
+        profiles.append(replace(blank, direction=unit(rows), style=style, leaning=leaning))
+    totals = profiles[0].scores(profiles[1]) @ np.array([weights[name] for name in SCORES])
+    return ((totals[:size] - totals[size:]) / (2 * step)).astype(np.float32)
+
+
+def _habit_effects(passages: Passages, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+    """Each use of a pattern is shared equally among its symbols."""
+    habits = profiler.habits
+    places, keys = patterns(passages, profiler.lexicon)
+    # Patterns come shortest first, and the places start again with each length.
+    lengths = np.cumsum(np.diff(places, prepend=len(passages.symbols)) <= 0)
+    found, columns = habits.table.find(keys)
+    order = np.argsort(places[found], kind="stable")
+    places, lengths, columns = places[found][order], lengths[found][order], columns[order]
+
+    piece, firsts = cut(passages)
+    bounds = np.searchsorted(piece[places], np.arange(firsts[-1] + 1))
+    means, uses = _residuals(habits.profile(passages, profiler.lexicon), habits), np.zeros(len(places))
+    for side, (first, stop) in enumerate(pairwise(firsts)):
+        pieces = stop - first
+        steadiness = 2 * means[side] * pieces / (pieces - 1)
+        slope = (weights["habits"] * means[1 - side] - weights["plain_habits"] * steadiness) / pieces
+        for start, end in pairwise(bounds[first : stop + 1]):
+            uses[start:end] = _piece_effects(columns[start:end], slope, habits)
+
+    effects = np.zeros(len(passages.symbols))
+    for step in range(lengths.max(initial=0)):
+        covers = lengths > step
+        effects += np.bincount(places[covers] + step, (uses / lengths)[covers], len(effects))
+    return effects
+
+
+def _residuals(profiles: HabitProfiles, habits: Habits) -> Floats:
+    return profiles.own.toarray() - profiles.usual @ habits.genres.T
+
+
+def _piece_effects(uses: NDArray[np.intp], slope: Floats, habits: Habits) -> Effects:
+    """A piece is a unit vector of root counts, so a use counts for less the more often its pattern comes."""
+    columns, which, counts = np.unique(uses, return_inverse=True, return_counts=True)
+    weights, genres, slope = habits.weights[columns], habits.genres[columns], slope[columns]
+    values = np.sqrt(counts) * weights
+    left = values - genres @ (values @ genres)
+    square = max(float(values @ left), 1e-6)
+    gradient = (slope - left * (values @ slope) / square) / np.sqrt(square)
+    return (gradient * weights * (np.sqrt(counts) - np.sqrt(counts - 1)))[which]

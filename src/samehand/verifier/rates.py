@@ -1,0 +1,89 @@
+"""The habits that two texts share or differ in, beside the rates of other writers."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from samehand.evidence.encoder import Floats
+from samehand.evidence.named_habits import NAMES, count_habits
+from samehand.evidence.profiles import Profiles
+from samehand.evidence.reading import Reading
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.reference import Writers
+
+_PEERS = 100  # the writers nearest in register, so that a genre's habits don't pass for an author's
+_LEAST_PEERS = 20
+_MOST = 0.1, 0.5, 0.9  # "most writers" are the middle four in five
+_SHOWN = 5
+# In standard deviations of a count. Both texts must pass the first, so chance rarely does.
+_SHARED, _APART = 1.5, 2.5
+_LEAST_USES = 3
+
+
+@dataclass(frozen=True)
+class Habit:
+    """Rates per 1,000 words. Most writers of such texts lie between `usual_low` and `usual_high`."""
+
+    name: str
+    kind: Literal["shared", "differs"]
+    questioned: float
+    known: float
+    usual_low: float
+    usual_high: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.name}: {rounded(self.questioned)} and {rounded(self.known)} per 1,000 words; "
+            f"most writers use {self.usual}"
+        )
+
+    @property
+    def usual(self) -> str:
+        low, high = rounded(self.usual_low), rounded(self.usual_high)
+        return "none" if high == "0" else f"{low} to {high}"
+
+
+def rounded(rate: float) -> str:
+    return f"{round(rate, 1 if rate < 3 else 0):g}"
+
+
+def notable_habits(reading: Reading, profiles: Profiles, writers: Writers | None) -> tuple[Habit, ...]:
+    """The shared habits, then those that differ, each with the clearest first."""
+    if writers is None or len(writers.rates) < _LEAST_PEERS or not profiles.words.all():
+        return ()
+    names = [name for name in writers.names if name in NAMES]
+    peers = _peers(writers, profiles.register)[:, [name in NAMES for name in writers.names]]
+    low, middle, high = np.quantile(peers, _MOST, axis=0)
+    counts = count_habits(reading)[:, [NAMES.index(name) for name in names]].astype(float)
+    thousands = profiles.words[:, None] / 1000
+    rates = counts / thousands
+
+    surprise = _deviations(counts, np.maximum(middle, 0.1) * thousands)
+    often = (rates > high).all(0) & (counts.min(0) >= _LEAST_USES - 1) & (counts.sum(0) > _LEAST_USES)
+    gap = np.hypot(*_deviations(counts, counts.sum(0) / thousands.sum() * thousands))
+    differs = (gap > _APART) & (rates.max(0) > 2 * rates.min(0)) & (counts.max(0) >= _LEAST_USES)
+    shared = np.abs(surprise).min(0) * ((often | (rates < low).all(0)) & ~differs)
+    # In long texts every gap is beyond chance, so it is also measured against the spread among writers.
+    width = np.abs(rates[0] - rates[1]) / (high - low + 0.5)
+    ranked: dict[Literal["shared", "differs"], Doubles] = {
+        "shared": shared * (shared > _SHARED),
+        "differs": gap * width * differs * (width > 0.5),
+    }
+    return tuple(
+        Habit(names[at], kind, *(round(float(row[at]), 2) for row in (*rates, low, high)))
+        for kind, clearness in ranked.items()
+        for at in np.argsort(-clearness, kind="stable")[:_SHOWN]
+        if clearness[at] > 0
+    )
+
+
+def _peers(writers: Writers, registers: Floats) -> Floats:
+    distances = np.linalg.norm(writers.registers[:, None] - registers, axis=2).sum(1)
+    return writers.rates[np.argsort(distances, kind="stable")[:_PEERS]]
+
+
+def _deviations(counts: Doubles, expected: Doubles) -> Doubles:
+    """Signed deviance residuals of Poisson counts."""
+    logs = counts * np.log(np.maximum(counts, 1e-9) / np.maximum(expected, 1e-9))
+    return np.sign(counts - expected) * np.sqrt(np.maximum(2 * (logs - counts + expected), 0))
