@@ -116,11 +116,11 @@ def _long_runs(starts: NDArray[np.bool_], seeds: NDArray[np.intp]) -> NDArray[np
 
 
 def _dense_runs(covered: NDArray[np.bool_], texts: NDArray[np.intp]) -> NDArray[np.bool_]:
-    starts = np.flatnonzero(_window_sums(covered, _WINDOW) >= _EDITED_WORDS)
-    starts = starts[starts + _WINDOW <= len(texts)]
-    dense = np.zeros(len(covered), bool)
-    dense[starts[texts[starts] == texts[starts + _WINDOW - 1]]] = True
-    return _cover(dense, _WINDOW)
+    """From the first covered word of each dense window to its last."""
+    places = np.arange(len(covered))
+    stops = np.minimum(places + _WINDOW, np.cumsum(np.bincount(texts))[texts])
+    dense = covered & (_window_sums(covered, stops - places) >= _EDITED_WORDS)
+    return _cover(dense, np.maximum.accumulate(places * covered)[stops - 1] + 1 - places)
 
 
 def _on_tokens(words: NDArray[np.bool_], places: NDArray[np.intp], tokens: Tokens) -> NDArray[np.bool_]:

@@ -38,10 +38,12 @@ def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], ND
 
 def cut(passages: Passages) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The piece that each place is in. Passage `i` has the pieces from `firsts[i]` to `firsts[i + 1]`."""
-    sizes = np.diff(passages.bounds)
+    sizes = passages.sizes
     pieces = np.maximum(np.rint(sizes / PIECE), 2).astype(np.intp)
     firsts, owners = np.concatenate([[0], np.cumsum(pieces)]), passages.owners
-    steps = (np.arange(len(owners)) - passages.bounds[owners]) * pieces[owners] // sizes[owners]
+    # Gaps take no room, so what was left out cannot move a cut.
+    seen = np.cumsum(passages.symbols > 0) - (np.cumsum(sizes) - sizes)[owners]
+    steps = np.maximum(seen - 1, 0) * pieces[owners] // np.maximum(sizes, 1)[owners]
     return firsts[owners] + steps, firsts
 
 

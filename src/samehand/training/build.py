@@ -62,7 +62,7 @@ def build(
     data = _digest(
         [*(field for text in training for field in vars(text).values()), settings.vocabulary, settings.seed]
     )
-    run = _digest([data, replace(settings, calibration_pairs=0)])
+    run = _digest([data, replace(settings, calibration_pairs=1)])
 
     def train() -> Profiler:
         prepared = _stage(

@@ -1,0 +1,122 @@
+"""Accuracy, calibration and wrong verdicts of the shipped model, beside two simple peers."""
+
+from pathlib import Path
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
+
+from samehand import Verifier, load_model
+from samehand.files import Pairs, read_pairs
+from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
+from samehand.verifier.model import DECISIVE
+
+SETS = [
+    "pairs/contest-dev.csv",
+    *(
+        f"pairs/{name}-dev.parquet"
+        for name in ("crosswork-30", "crosswork-100", "crosswork-300", "crosswork-1000")
+    ),
+    *(f"pairs/{name}-dev.parquet" for name in ("modern", "same-topic")),
+    *(f"benchmarks/pairs-{name}.parquet" for name in ("blogs", "imdb", "enron", "reuters")),
+    *(
+        f"benchmarks/{name}-train.parquet"
+        for name in ("pan13-en", "pan14-en-essays", "pan14-en-novels", "pan15-en")
+    ),
+]
+
+
+def character_grams() -> TfidfVectorizer:
+    return TfidfVectorizer(analyzer="char", ngram_range=(4, 4), max_features=3000, dtype=np.float32)
+
+
+def cosine_delta():
+    words = TfidfVectorizer(max_features=300, use_idf=False, norm="l1", token_pattern=r"\w+")
+    return make_pipeline(
+        words, FunctionTransformer(lambda rows: rows.toarray()), StandardScaler(), Normalizer()
+    )
+
+
+PEERS = {"4-grams": character_grams, "Delta": cosine_delta}
+
+
+def cosines(peer, pairs: Pairs, fit_on: Pairs) -> np.ndarray:
+    def texts(table: Pairs) -> list[str]:
+        return [" ".join(side) for pair in table.sides for side in pair]
+
+    vectors = (
+        peer.fit_transform(texts(pairs))
+        if fit_on is pairs
+        else peer.fit(texts(fit_on)).transform(texts(pairs))
+    )
+    vectors = vectors.toarray() if hasattr(vectors, "toarray") else vectors
+    return (vectors[::2] * vectors[1::2]).sum(1)
+
+
+def row(*cells: object) -> None:
+    print(
+        "|",
+        " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells),
+        "|",
+        flush=True,
+    )
+
+
+def header(title: str, *cells: str) -> None:
+    print(f"\n{title}\n")
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def as_shipped(data: Path) -> None:
+    peers = (f"AUC, {name}" for name in PEERS)
+    verdicts = "Wrong `same`", "Wrong `different`", "Right verdicts"
+    header("As shipped", "Set", "Pairs", "AUC", *peers, "Cllr", "Its minimum", *verdicts)
+    for name in SETS:
+        pairs = read_pairs(data / name, labelled=True)
+        labels, scores = np.array(pairs.labels), load_model().log10_lr(pairs.sides)
+        towards = scores * (2 * labels - 1)
+        shares = [np.mean(towards[labels == label] <= -DECISIVE) for label in (0, 1)]
+        row(
+            Path(name).stem.removesuffix("-dev").removesuffix("-train"),
+            f"{len(pairs):,}",
+            auc(labels, scores),
+            *(auc(labels, cosines(peer(), pairs, pairs)) for peer in PEERS.values()),
+            cllr(labels, scores),
+            min_cllr(labels, scores),
+            *(f"{share:.1%}" for share in (*shares, np.mean(towards >= DECISIVE))),
+        )
+
+
+def trained(data: Path) -> None:
+    header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
+    train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
+    labels = np.array(dev.labels)
+    for name, topic in ("samehand", True), ("samehand, `--style-only`", False):
+        margins = Verifier(topic=topic).fit(train, train.labels).decision_function(dev)
+        row(name, bootstrap(macro_f1, labels, margins > 0), auc(labels, margins))
+    for name, peer in PEERS.items():
+        seen, scores = cosines(peer(), train, train), cosines(peer(), dev, train)
+        cut = max(np.unique(seen), key=lambda cut: macro_f1(np.array(train.labels), seen > cut))
+        row(name, bootstrap(macro_f1, labels, scores > cut), auc(labels, scores))
+
+
+def quoting(data: Path) -> None:
+    header("Strangers, one of whom quotes half of the other's text", "Set", "Quotation", "Wrong `same`")
+    for name in "same-topic", "crosswork-1000":
+        pairs = read_pairs(data / f"pairs/{name}-dev.parquet", labelled=True)
+        strangers = [pair for pair, label in zip(pairs.sides, pairs.labels, strict=True) if not label]
+        for kind, step in ("Exact", 10**9), ("Every sixth word dropped", 6):
+            quoted = []
+            for first, second in strangers:
+                words = first[0].split()
+                kept = [word for at, word in enumerate(words[: len(words) // 2], 1) if at % step]
+                quoted.append((first, [f'"{" ".join(kept)}" {second[0]}']))
+            row(name, kind, f"{np.mean(load_model().log10_lr(quoted) >= DECISIVE):.1%}")
+
+
+def main(data: Path) -> None:
+    as_shipped(data)
+    trained(data)
+    quoting(data)

@@ -1,0 +1,87 @@
+import csv
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason="needs the train extra")
+
+from samehand import SamehandError, Verifier, load_model  # noqa: E402
+from samehand.evidence.passages import Passages  # noqa: E402
+from samehand.metrics import auc  # noqa: E402
+from samehand.training import Settings, build, encoder  # noqa: E402
+from samehand.training.build import split_authors  # noqa: E402
+from samehand.training.network import EncoderNetwork, HeadNetwork  # noqa: E402
+from samehand.verifier.authors import Text  # noqa: E402
+
+SMALL = [
+    "width=16",
+    "features=32",
+    "size=24",
+    "batch=1024",
+    "head_steps=40",
+    "subject_steps=20",
+    "calibration_pairs=150",
+]
+
+
+@pytest.fixture(scope="module")
+def texts(write_as):
+    return [Text(str(w), f"{w}-{n}", "", write_as(w, 300, n)) for w in range(2000, 2030) for n in range(3)]
+
+
+def test_numpy_computes_what_torch_trained():
+    lexicon, settings = load_model().profiler.lexicon, Settings.parse([*SMALL, "layers=3"])
+    network, symbols = EncoderNetwork(lexicon, settings), torch.randint(0, 300, (3, 2500))
+    network(symbols)  # moves the running means off their start
+    encodings = network.eval().export().encode(Passages.each(list(symbols.numpy().astype(np.int32))))
+    assert encodings == pytest.approx(network(symbols).detach().numpy(), abs=1e-4)
+
+    from samehand.evidence.encoder import head_inputs
+
+    head, sizes = HeadNetwork(settings.size).eval(), np.array([20, 200, 2000])
+    expected = head(torch.from_numpy(head_inputs(encodings, sizes)))
+    for ours, theirs in zip(head.export().apply(encodings, sizes), expected, strict=True):
+        assert ours == pytest.approx(theirs.detach().numpy(), abs=1e-4)
+
+
+def test_the_command_builds_a_model_that_knows_new_writers_apart(run, tmp_path, texts, labelled_pairs):
+    with (tmp_path / "texts.csv").open("w", newline="") as stream:
+        csv.writer(stream).writerows([("author", "text"), *((text.author, text.text) for text in texts)])
+    result = run("build", "texts.csv", "-o", "own", *(f"--set={setting}" for setting in SMALL))
+    assert result.returncode == 0, result.stderr
+    pairs, labels = labelled_pairs
+    assert auc(np.array(labels), Verifier(tmp_path / "own").log10_lr(pairs)) > 0.8
+
+
+def test_a_stopped_run_resumes_to_the_same_model(tmp_path, texts, monkeypatch):
+    monkeypatch.setattr(encoder, "_CHECKPOINT_SECONDS", 0)
+    settings, steps = Settings.parse(SMALL), []
+
+    def stop_once(task, done, total):
+        if task == "Training the encoder":
+            steps.append(done)
+            if len(steps) == 30:
+                raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        build(texts, tmp_path / "stopped", settings, progress=stop_once)
+    monkeypatch.setattr(encoder, "_CHECKPOINT_SECONDS", 60)
+    resumed, whole = (
+        build(texts, tmp_path / "stopped", settings, progress=stop_once),
+        build(texts, tmp_path / "whole", settings),
+    )
+    assert steps == list(range(1, len(steps) + 1))
+    assert resumed.profiler.encoder.projection == pytest.approx(whole.profiler.encoder.projection, abs=1e-4)
+
+
+def test_calibration_authors_are_kept_apart(texts):
+    training, held = ({text.author for text in part} for part in split_authors(texts, 0.1))
+    assert (len(training), len(held), training & held) == (27, 3, set())
+
+
+def test_too_few_authors_or_a_bad_setting_is_explained(texts, tmp_path):
+    with pytest.raises(SamehandError, match="at least 8"):
+        build(texts[:9], tmp_path)
+    for setting in "layers=9", "colour=red", "passes=many", "emphasis=sf":
+        with pytest.raises(SamehandError):
+            Settings.parse([setting])
