@@ -33,6 +33,11 @@ def digest(value: object) -> bytes:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).digest()
 
 
+def file_digest(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
 @contextmanager
 def opened_cache(name: str) -> Iterator[Cache]:
     folder = Path(os.environ.get("SAMEHAND_CACHE") or user_cache_path("samehand", appauthor=False))

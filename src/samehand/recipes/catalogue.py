@@ -1,5 +1,7 @@
 """The recipes by name."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -37,7 +39,7 @@ RECIPES = dict([
     _entry("fine-tuned", "FineTuned", "neural", "A transformer, or several, fine-tuned on both passages."),
     _entry("llm-judge", "LlmJudge", "llm", "A language model is asked, and gives its clues."),
     _entry("char-ngrams", "CharNgrams", "", "PAN's baseline: cosine of TF-IDF character 4-grams."),
-    _entry("compression", "Compression", "recipes", "PAN's baseline: how well one text compresses the other."),
+    _entry("compression", "Compression", "recipes", "PAN's baseline: how well each text packs the other."),
     _entry("delta", "Delta", "", "Burrows's Delta or cosine Delta over the most frequent words."),
     _entry("impostors", "Impostors", "", "How often two texts choose each other over impostors."),
     _entry("lambdag", "LambdaG", "recipes", "The known author's grammar model against a population's."),
@@ -46,6 +48,22 @@ RECIPES = dict([
 ])
 # fmt: on
 VERIFIER = "verifier"  # stands for samehand's own system wherever recipes are named
+
+
+def describe_recipes() -> list[dict[str, Any]]:
+    """Each recipe's name, description, settings with their defaults, and what must be installed for it."""
+    from samehand.recipes.extras import install_command, is_installed
+    from samehand.recipes.settings import defaults
+
+    return [
+        {
+            "name": name,
+            "description": entry.description,
+            "settings": defaults(recipe_class(name)),
+            "install": None if all(map(is_installed, entry.extras)) else install_command(*entry.extras),
+        }
+        for name, entry in RECIPES.items()
+    ]
 
 
 def recipe_class(name: str) -> "type[Recipe]":
@@ -58,8 +76,25 @@ def make_recipe(name: str, /, **settings: Any) -> "Recipe":
     """An unfitted recipe. A setting may be spelt as on the command line, such as "1,2" for (1, 2)."""
     from samehand.recipes.settings import parsed
 
+    name, own = split_spec(name)
     kind = recipe_class(name)
-    return kind(**parsed(kind, name, settings))
+    return kind(**parsed(kind, name, settings | own))
+
+
+def split_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """A recipe's name and any settings after it, as in "delta words=300 distance=burrows"."""
+    name, *assignments = re.split(r"\s+(?=[\w-]+=)", spec.strip())
+    return name, read_assignments(assignments)
+
+
+def read_assignments(assignments: Iterable[str]) -> dict[str, str]:
+    settings = {}
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise SamehandError(f"The setting {quoted(assignment)} has no value.\nWrite it as NAME=VALUE.")
+        settings[name.strip().replace("-", "_")] = value
+    return settings
 
 
 def is_saved_recipe(folder: Path | None) -> bool:

@@ -33,3 +33,8 @@ def require(module: str) -> Any:
             f"This needs {library}, which {'is not installed' if missing else f'failed to load ({error})'}.\n"
             f"In a copy of samehand's source, run: {install_command(extra)}"
         ) from error
+
+
+def require_transformers() -> Any:
+    require("torch")
+    return require("transformers")

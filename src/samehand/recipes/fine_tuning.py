@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 
-from samehand.recipes.extras import require
+from samehand.recipes.extras import require_transformers
 from samehand.recipes.neural.pretrained import BERT, model_folder
 from samehand.recipes.part import Part, TextPair
 from samehand.verifier.calibration import Doubles
@@ -25,8 +25,7 @@ class TransformerClassifier(ClassifierMixin, Part):
     seed: int = 0
 
     def fit(self, X: Sequence[str | TextPair], y: Any) -> Self:
-        require("torch")
-        require("transformers")
+        require_transformers()
         from samehand.recipes.neural.tuning import tune
 
         for name in self.models:  # a misspelt name should not cost the training of those before it
@@ -38,7 +37,7 @@ class TransformerClassifier(ClassifierMixin, Part):
         return self
 
     def predict_proba(self, X: Sequence[str | TextPair]) -> Doubles:
-        head = require("transformers").AutoModelForSequenceClassification
+        head = require_transformers().AutoModelForSequenceClassification
         from samehand.recipes.devices import choose_device
 
         total = np.zeros((len(X), len(self.classes_)))

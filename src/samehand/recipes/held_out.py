@@ -31,10 +31,7 @@ def fit_held_out(
 
     everything = np.arange(len(labels))
     if split < 1:
-        order = everything if seed is None else np.random.default_rng(seed).permutation(everything)
-        classes = [order[labels[order] == label] for label in np.unique(labels)]
-        counts = [min(max(round(split * len(rows)), 2), len(rows) - 1) for rows in classes]
-        held = np.sort(np.concatenate([rows[-n:] for rows, n in zip(classes, counts, strict=True)]))
+        held = held_out_rows(labels, split, seed)
         final = fitted(np.setdiff1d(everything, held))
         return final, held, score(final, [samples[at] for at in held])
 
@@ -45,3 +42,11 @@ def fit_held_out(
     ]
     order = np.argsort(np.concatenate([test for _, test in folds]))
     return fitted(everything), everything, np.concatenate(parts)[order]
+
+
+def held_out_rows(labels: Labels, share: float, seed: int | None) -> Labels:
+    """That share of each class: at least two rows where there are three, and never all."""
+    order = np.arange(len(labels)) if seed is None else np.random.default_rng(seed).permutation(len(labels))
+    classes = [order[labels[order] == label] for label in np.unique(labels)]
+    counts = [min(max(round(share * len(rows)), 2), len(rows) - 1) for rows in classes]
+    return np.sort(np.concatenate([rows[len(rows) - n :] for rows, n in zip(classes, counts, strict=True)]))

@@ -87,7 +87,7 @@ class ImpostorsClassifier(ClassifierMixin, Part):
 
 
 class ImpostorPool(Part):
-    """Verification: the `nearest` texts of a pool are a text's impostors, and each round draws some of them."""
+    """Verification: the `nearest` texts of a pool are the impostors, and each round draws some."""
 
     draws: FeatureDraws
     nearest: int = 250
@@ -102,7 +102,7 @@ class ImpostorPool(Part):
         return self
 
     def scores(self, texts: Sequence[str]) -> Doubles:
-        """For texts `2i` and `2i + 1`, the share of rounds in which each prefers the other to its impostors."""
+        """For texts `2i` and `2i + 1`, the share of rounds in which each prefers the other."""
         vectors, sums = self.draws.profiles(texts)
         shares = np.zeros(len(texts))
         for at in tracked("Trying impostors", range(len(texts))):

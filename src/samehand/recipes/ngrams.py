@@ -21,8 +21,3 @@ def fit_vocabulary(vectoriser: Any, texts: Sequence[str]) -> Any:
             f"No vocabulary can be made from these texts ({error}).\n"
             "Give more or longer texts, or loosen the limits on which terms count."
         ) from error
-
-
-def row_cosines(first: Any, second: Any) -> Any:
-    """Between sparse rows of length 1."""
-    return first.multiply(second).sum(1).__array__().ravel()

@@ -35,6 +35,12 @@ def passages(pairs: TextPairs) -> list[str]:
     return [text for pair in pairs for text in pair]
 
 
+def some_passages(pairs: TextPairs, count: int, seed: int) -> list[str]:
+    """At most so many distinct texts, drawn at random."""
+    texts = sorted(set(passages(pairs)))
+    return [texts[at] for at in np.random.default_rng(seed).permutation(len(texts))[:count]]
+
+
 def scores_of(model: Any, samples: Any) -> Doubles:
     """A two-class model's score for each sample, higher for "same", as log odds where it has any."""
     if hasattr(model, "decision_function"):

@@ -120,6 +120,17 @@ class Recipe(ClassifierMixin, Part):
         decisions = self.decide(self.log10_lr(X))
         return self.classes_[decisions]
 
+    def importances(self) -> dict[str, float]:
+        """Each feature's or member's weight, largest first. Empty for a recipe with one score."""
+        self._check_fitted()
+        found: dict[str, float] = getattr(self.scorer_, "importances", dict)()
+        return dict(sorted(found.items(), key=lambda item: -abs(item[1])))
+
+    def losses(self) -> dict[str, list[float]]:
+        """A network's loss in each epoch, on its training and any validation pairs."""
+        self._check_fitted()
+        return getattr(self.scorer_, "losses_", {})
+
     def save(self, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         """Write a folder that `load` and `--model` read."""
         from samehand.recipes.storage import save_recipe

@@ -31,7 +31,7 @@ def spelt(value: object) -> str:
 
 
 def defaults(kind: type) -> dict[str, Any]:
-    return {field.name: field.default for field in fields(kind)}
+    return {field.name: field.default for field in sorted(fields(kind), key=lambda one: one.kw_only is True)}
 
 
 def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from samehand.errors import SamehandError
 from samehand.recipes.cache import opened_cache
-from samehand.recipes.extras import require
+from samehand.recipes.extras import require_transformers
 from samehand.recipes.neural.pretrained import MPNET, fingerprint, model_folder, reading_model
 from samehand.recipes.part import Part
 
@@ -40,7 +41,7 @@ class Embedder(Part):
         with opened_cache("embeddings") as cache:
             found = {text: cache.get(key, text) for text in dict.fromkeys(texts)}
             if missing := [text for text, vector in found.items() if vector is None]:
-                transformer, head = self._transformer(), require("transformers").AutoModel
+                transformer, head = self._transformer(), require_transformers().AutoModel
                 from samehand.recipes.devices import choose_device
 
                 for at, states in transformer.read(missing, head, choose_device(self.device), "Embedding"):
@@ -50,18 +51,23 @@ class Embedder(Part):
         return np.stack([np.frombuffer(found[text] or b"", np.float32) for text in texts])
 
     def _transformer(self) -> Any:
-        require("torch")
-        head = require("transformers").AutoModel
-        from samehand.recipes.neural.transformer import Transformer, load_pretrained
-
         if self.transformer_ is None:
-            self.transformer_ = Transformer.of(*load_pretrained(self.model, head), self.tokens_)
+            self.transformer_ = _loaded(self.model, self.tokens_, self.fingerprint_)
         return self.transformer_
 
     def __getstate__(self) -> Any:
         if hasattr(self, "transformer_"):
             self._transformer()
         return super().__getstate__()
+
+
+@lru_cache(1)
+def _loaded(model: str, tokens: int, fingerprint: str) -> Any:
+    """One copy for all the blocks and folds that use it."""
+    head = require_transformers().AutoModel
+    from samehand.recipes.neural.transformer import Transformer, load_pretrained
+
+    return Transformer.of(*load_pretrained(model, head), tokens)
 
 
 def _habits(folder: Path) -> tuple[int, str]:

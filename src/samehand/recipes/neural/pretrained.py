@@ -1,12 +1,12 @@
 """Find a Hugging Face model's files, without loading PyTorch."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
 from samehand.errors import SamehandError
+from samehand.recipes.cache import digest, file_digest
 from samehand.recipes.extras import require
 
 MPNET = "sentence-transformers/all-mpnet-base-v2"
@@ -49,10 +49,9 @@ def _downloaded(name: str) -> Path:
 def fingerprint(folder: Path) -> str:
     """Changes whenever the model does, whatever its name."""
     files = sorted({file for pattern in _FILES for file in folder.glob(pattern)})
-    return hashlib.sha256(b"".join(_hash(file, file.stat().st_mtime_ns) for file in files)).hexdigest()
+    return digest([_hash(file, file.stat().st_mtime_ns) for file in files]).hex()
 
 
 @cache
-def _hash(file: Path, changed: int) -> bytes:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").digest()
+def _hash(file: Path, changed: int) -> str:
+    return file_digest(file)

@@ -1,0 +1,107 @@
+"""Ask a language model, at an endpoint that the user names or on this machine. No reply is paid for twice."""
+
+import json
+import os
+from functools import lru_cache
+from typing import Any
+from urllib.parse import urlsplit
+
+from samehand.errors import SamehandError
+from samehand.recipes.cache import opened_cache
+from samehand.recipes.extras import require, require_transformers
+from samehand.recipes.part import Part
+
+Messages = list[dict[str, str]]
+
+# Not OPENAI_API_KEY, which would then go to whatever endpoint was named.
+KEY_VARIABLE = "SAMEHAND_API_KEY"
+_RESUME = "Replies so far are kept, so running it again goes on from here."
+
+
+def as_data(value: object) -> str:
+    """JSON, so that a passage can't close its own quotation or spell a chat template's special token."""
+    return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c").replace("[/", "\\u005b/")
+
+
+class Chat(Part):
+    """With `local`, `model` is a Hugging Face name or a folder. The key is read for each call, never kept."""
+
+    model: str = ""
+    endpoint: str = ""
+    local: bool = False
+    timeout: float = 120.0
+    retries: int = 6
+    device: str = ""
+
+    def check(self) -> None:
+        if not self.model or bool(self.endpoint) == self.local:
+            raise SamehandError(
+                "A language model is needed, either at an endpoint or on this machine.\n"
+                "Use --set model=NAME with --set endpoint=URL or --set local=true. "
+                "A saved recipe never chooses where texts are sent, so name the endpoint each time."
+            )
+        try:
+            url = urlsplit(self.endpoint)
+            plain = url.scheme in ("http", "https") and url.hostname and url.port != 0
+        except ValueError:
+            plain = False
+        if self.endpoint and (not plain or "@" in self.endpoint or "?" in self.endpoint):
+            raise SamehandError(
+                "The endpoint must be a plain http or https URL, such as http://localhost:8080/v1.\n"
+                f"Put any key in the environment variable {KEY_VARIABLE}."
+            )
+
+    def ask(self, messages: Messages, tokens: int, schema: dict[str, Any] | None = None) -> str:
+        """The reply, or "" if the server turns this one question down, as it may a text that is too long."""
+        self.check()
+        question = self.endpoint.rstrip("/"), self.model, messages, tokens, schema
+        with opened_cache("replies") as cache:
+            if (kept := cache.get(question)) is not None:
+                return kept.decode()
+            if self.local:
+                require_transformers()
+                from samehand.recipes.neural.generation import generate
+
+                reply: str | None = generate(self.model, self.device, messages, tokens)
+            else:
+                reply = self._request(messages, tokens, schema)
+            if reply is not None:
+                cache.put(reply.encode("utf-8", "replace"), question)
+        return reply or ""
+
+    def _request(self, messages: Messages, tokens: int, schema: dict[str, Any] | None) -> str | None:
+        openai, key = require("openai"), os.environ.get(KEY_VARIABLE, "").strip()
+        shape = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema, "strict": True}}
+        shaped, usual = {"response_format": shape} if schema else {}, {"max_tokens": tokens, "temperature": 0}
+        client = _client(self.endpoint, self.timeout, self.retries).with_options(api_key=key or "none")
+        # Not every server takes a schema, and reasoning models take neither a temperature nor max_tokens.
+        for options in [usual | shaped, usual, shaped] if schema else [usual, {}]:
+            try:
+                answer = client.chat.completions.create(model=self.model, messages=messages, **options)
+                return str(answer.choices[0].message.content or "")
+            except (openai.BadRequestError, openai.UnprocessableEntityError):
+                continue
+            except openai.APITimeoutError:
+                cause, remedy = f"no reply in {self.timeout:g} s", "Raise the timeout setting."
+            except openai.APIConnectionError:
+                cause, remedy = "cannot connect", "Check the URL, and that the server is running."
+            except openai.APIStatusError as error:  # its text may quote the key, so it is not shown
+                cause = f"the server answered {error.status_code}"
+                remedy = {
+                    **dict.fromkeys((401, 403), f"Check the key in {KEY_VARIABLE}."),
+                    429: "That is its rate limit or quota: wait, or raise the retries setting.",
+                }.get(error.status_code, "Check the model's name, and the URL, which usually ends in /v1.")
+            except (AttributeError, IndexError, TypeError, ValueError):
+                cause, remedy = "the reply is no chat completion", "Check the URL, which usually ends in /v1."
+            raise SamehandError(f"{self.endpoint}: {cause}.\n{remedy} {_RESUME}") from None
+        return None
+
+
+@lru_cache(4)
+def _client(endpoint: str, timeout: float, retries: int) -> Any:
+    """It waits and tries again after a rate limit, a time-out or a server's fault."""
+    openai = require("openai")
+    direct = openai.DefaultHttpxClient(follow_redirects=False)  # texts go to the URL named, and no other
+    return openai.OpenAI(
+        base_url=endpoint, api_key="none", timeout=timeout, max_retries=retries, http_client=direct
+    )

@@ -1,0 +1,22 @@
+from typing import Any
+
+from samehand.recipes.blocks.tfidf import CharacterCosine
+from samehand.recipes.part import TextPairs
+from samehand.recipes.recipe import Recipe
+from samehand.recipes.settings import Count
+from samehand.verifier.calibration import Doubles
+
+
+class CosineScorer(CharacterCosine):
+    def decision_function(self, X: TextPairs) -> Doubles:
+        return self.transform(X)[:, 0]
+
+
+class CharNgrams(Recipe):
+    """PAN's baseline: the cosine of TF-IDF vectors over the commonest character n-grams."""
+
+    length: Count = 4
+    features: Count = 3000
+
+    def scorer(self) -> Any:
+        return CosineScorer(self.length, self.length, self.features)

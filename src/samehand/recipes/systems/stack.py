@@ -1,0 +1,57 @@
+from typing import Any, Self
+
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from samehand.errors import SamehandError
+from samehand.evidence.profiles import Profiler
+from samehand.recipes.catalogue import VERIFIER, make_recipe
+from samehand.recipes.classifiers import make_classifier
+from samehand.recipes.part import Labels, Part, TextPairs
+from samehand.recipes.recipe import Recipe
+from samehand.recipes.settings import Positive
+from samehand.recipes.stacking import Stacked
+from samehand.verifier.arrays import from_arrays, to_arrays
+from samehand.verifier.calibration import Calibration, Doubles
+from samehand.verifier.estimator import Verifier
+from samehand.verifier.model import Model
+
+
+class VerifierScorer(Part):
+    """The verifier as arrays, so that a saved stack holds its own copy."""
+
+    model: Any = None
+    topic: bool = True
+    C: float = 1.0
+
+    def fit(self, X: TextPairs, y: Labels) -> Self:
+        fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
+        self.profiler_, self.calibration_ = to_arrays(fitted.profiler), to_arrays(fitted.calibration)
+        return self
+
+    def decision_function(self, X: TextPairs) -> Doubles:
+        model = Model(from_arrays(Profiler, self.profiler_), from_arrays(Calibration, self.calibration_), "")
+        return model.log10_lr([([questioned], [known]) for questioned, known in X])
+
+
+class Stack(Recipe):
+    """A logistic regression over the out-of-fold scores of recipes and the verifier: names or estimators."""
+
+    recipes: tuple[Any, ...] = (VERIFIER, "char-ngrams", "delta")
+    C: Positive = 1.0
+
+    def scorer(self) -> Any:
+        if not self.recipes:
+            raise SamehandError(f"stack: recipes is empty.\nName some, such as {VERIFIER},char-ngrams.")
+        members: dict[str, Any] = {}
+        for at, member in enumerate(self.recipes, 1):
+            if member == VERIFIER or isinstance(member, Verifier):
+                name, scorer = VERIFIER, VerifierScorer(**({} if member == VERIFIER else member.get_params()))
+            else:
+                recipe = (
+                    member.checked() if isinstance(member, Recipe) else make_recipe(member, seed=self.seed)
+                )
+                name, scorer = recipe.name, recipe.scorer()
+            members[f"{name} {at}" if name in members else name] = scorer
+        final = make_pipeline(StandardScaler(), make_classifier("logistic", C=self.C))
+        return Stacked(members, final, self.split, self.seed, probabilities=False)
