@@ -49,7 +49,7 @@ def build(
 ) -> Model:
     """Train every channel, then calibrate on authors that none of them saw.
 
-    Files in `checkpoints` are named after the texts and settings that made them, so only the same run resumes.
+    Files in `checkpoints` are named after the texts and settings that made them, so none is reused wrongly.
     """
     settings, where = settings or Settings(), _device(device)
     training, held = split_authors(texts, settings.calibration_share)
@@ -62,7 +62,10 @@ def build(
     data = _digest(
         [*(field for text in training for field in vars(text).values()), settings.vocabulary, settings.seed]
     )
-    run = _digest([data, replace(settings, calibration_pairs=1)])
+    encoder_run, run = (
+        _digest([data, *(item for item in vars(settings).items() if not item[0].startswith(later))])
+        for later in (("head", "thread", "subject", "habit", "calibration"), "calibration")
+    )
 
     def train() -> Profiler:
         prepared = _stage(
@@ -72,7 +75,7 @@ def build(
             prepared,
             sorted({text.genre for text in training}),
             settings,
-            checkpoints / f"encoder-{run}.pt",
+            checkpoints / f"encoder-{encoder_run}.pt",
             where,
             progress,
         )

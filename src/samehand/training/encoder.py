@@ -13,6 +13,7 @@ from samehand.evidence.encoder import Encoder
 from samehand.evidence.lexicon import Lexicon
 from samehand.files import replacing_file
 from samehand.progress import Progress
+from samehand.recipes.devices import quickest_precision
 from samehand.training.network import EncoderNetwork
 from samehand.training.settings import Settings
 from samehand.training.works import Works
@@ -62,7 +63,7 @@ def train_encoder(
     optimiser = _optimiser(learner, settings)
     rates = [group["lr"] for group in optimiser.param_groups]
     steps, done = max(int(settings.passes * len(works.symbols) / settings.batch), _LEAST_STEPS), 0
-    precision = _quickest_precision(device)
+    precision = quickest_precision(device)
     if checkpoint.exists():
         state = torch.load(checkpoint, map_location=device, weights_only=True)
         learner.load_state_dict(state["learner"])
@@ -114,16 +115,3 @@ def _optimiser(learner: _Learner, settings: Settings) -> torch.optim.Optimizer:
         {"params": [learner.proxies], "lr": 1e-2, "weight_decay": 0.02},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
-
-
-def _quickest_precision(device: torch.device) -> torch.dtype:
-    """bfloat16 is five times quicker than float32 on some processors, and twenty times slower on others."""
-    if device.type != "cpu":
-        return torch.bfloat16 if device.type == "cuda" and torch.cuda.is_bf16_supported() else torch.float32
-
-    def seconds(precision: torch.dtype) -> float:
-        matrix, start = torch.ones(512, 512, dtype=precision), time.perf_counter()
-        matrix @ matrix
-        return time.perf_counter() - start
-
-    return min((torch.float32, torch.bfloat16), key=lambda kind: min(seconds(kind) for _ in range(4)))

@@ -12,7 +12,7 @@ from samehand.errors import SamehandError
 class Settings:
     seed: int = 0
     calibration_share: float = 0.1  # of the authors, kept from everything but the calibration
-    calibration_pairs: int = 30_000  # of each class
+    calibration_pairs: int = 12_000  # of each class
 
     emphasis: str = "sf:4,fiction:2"  # genres to draw more often than their size gives
 
@@ -20,19 +20,19 @@ class Settings:
     vocabulary: int = 20_000
     topic_limit: float = 0.1  # a word more topical than this is hidden from the style channels
     habit_topic_limit: float = 0.03  # and one more topical than this, from the habits channel
-    width: int = 96
+    width: int = 128
     layers: int = 2
-    features: int = 256
-    size: int = 128
+    features: int = 512
+    size: int = 192
     subject_size: int = 96
-    passes: float = 6.0  # symbols seen by the encoder, as a multiple of those in the texts
+    passes: float = 4.0  # symbols seen by the encoder, as a multiple of those in the texts
     batch: int = 18_432  # symbols
     crops: tuple[int, ...] = (64, 96, 128)
-    masking: float = 0.15  # the mean share of content words that are hidden at random
+    masking: float = 0.2  # the mean share of content words that are hidden at random
     topic_masking: float = 0.45  # and how often a word just under `topic_limit` is hidden besides
-    sharpness: float = 10.0  # of the softmax over writers
-    dropout: float = 0.1
-    word_decay: float = 0.3
+    sharpness: float = 8.5  # of the softmax over writers
+    dropout: float = 0.25
+    word_decay: float = 0.5
     subject_steps: int = 2_500
     head_steps: int = 6_000
     thread_weight: float = 0.15  # in the head's loss, of strangers who wrote in one thread
