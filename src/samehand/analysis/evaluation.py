@@ -1,23 +1,55 @@
-"""Measure a model on labelled pairs, as it is or fitted in folds."""
+"""Measure one system's answers on labelled pairs."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
-from samehand.errors import SamehandError
-from samehand.files import Pairs
-from samehand.metrics import Interval, auc, bootstrap, cllr, macro_f1, precision, recall
-from samehand.progress import Progress, silent
+from samehand.analysis.plans import Division
+from samehand.analysis.slices import Groups, Slice, measure_slices
+from samehand.analysis.systems import Rows, Scored
+from samehand.metrics import (
+    Interval,
+    auc,
+    bootstrap_all,
+    cllr,
+    eer,
+    f1,
+    macro_f1,
+    min_cllr,
+    pan_measures,
+    precision,
+    recall,
+    spread,
+)
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.measurements import measure
-from samehand.verifier.model import DECISIVE, Model, check_classes
+from samehand.verifier.model import DECISIVE, probability
 
-_CLASSES = ("different", "same")
+CLASSES = ("different", "same")
+_MOST_IMPORTANCES = 20
+
+
+@dataclass(frozen=True)
+class Answers:
+    """One row for each time that a pair was scored."""
+
+    rows: Rows  # which of the good rows
+    repeats: Rows
+    labels: Rows
+    log10_lr: Doubles
+    probabilities: Doubles
+    decisions: Rows
+
+    @classmethod
+    def of(cls, division: Division, labels: Rows, parts: list[Scored]) -> Answers:
+        tests = [(repeat, test) for repeat, splits in enumerate(division.repeats) for _, test in splits]
+        rows = np.concatenate([test for _, test in tests])
+        repeats = np.concatenate([np.full(len(test), repeat) for repeat, test in tests])
+        order = np.lexsort((rows, repeats))
+        columns = zip(*((part.log10_lr, part.probabilities, part.decisions) for part in parts), strict=True)
+        answers = (np.concatenate(column)[order] for column in columns)
+        return cls(rows[order], repeats[order], labels[rows[order]], *answers)
 
 
 @dataclass(frozen=True)
@@ -25,6 +57,7 @@ class ClassResult:
     pairs: int
     precision: Interval
     recall: Interval
+    f1: Interval
     right_verdicts: float  # the share of these pairs with a decisive ratio on the right side
     wrong_verdicts: float
 
@@ -34,86 +67,87 @@ class Evaluation:
     model: str
     pairs: int
     folds: int | None
+    method: str  # how it was fitted, or "" if it was scored as it is
+    authors_apart: bool
     macro_f1: Interval
     auc: Interval
+    eer: Interval
     cllr: Interval
+    min_cllr: Interval
+    pan: dict[str, Interval]  # from probabilities at a prior of 0.5, as `predict` writes PAN's answers
     classes: dict[str, ClassResult]
-
-    @classmethod
-    def of(
-        cls,
-        model: str,
-        labels: NDArray[np.int64],
-        log10_lr: Doubles,
-        decisions: NDArray[np.int64],
-        folds: int | None = None,
-    ) -> Evaluation:
-        classes = {}
-        for label, name in enumerate(_CLASSES):
-            towards = log10_lr[labels == label] * (2 * label - 1)
-            classes[name] = ClassResult(
-                len(towards),
-                bootstrap(partial(precision, label=label), labels, decisions),
-                bootstrap(partial(recall, label=label), labels, decisions),
-                float((towards >= DECISIVE).mean()),
-                float((towards <= -DECISIVE).mean()),
-            )
-        f1 = bootstrap(macro_f1, labels, decisions)
-        return cls(
-            model,
-            len(labels),
-            folds,
-            f1,
-            bootstrap(auc, labels, log10_lr),
-            bootstrap(cllr, labels, log10_lr),
-            classes,
-        )
-
-    def __str__(self) -> str:
-        how = f", fitted in {self.folds} folds" if self.folds else ""
-        lines = [
-            f"{self.pairs:,} pairs; model: {self.model}{how}. Brackets hold 95% intervals.",
-            "",
-            f"Macro F1  {self.macro_f1}",
-            f"AUC       {self.auc}",
-            f"Cllr      {self.cllr}",
-            "",
-            f"{'Class':<10}{'Pairs':>8}  {'Precision':<24}{'Recall':<24}Verdict right, wrong",
-        ]
-        lines += [
-            f"{name:<10}{own.pairs:>8,}  {own.precision!s:<24}{own.recall!s:<24}"
-            f"{own.right_verdicts:.1%}, {own.wrong_verdicts:.1%}"
-            for name, own in self.classes.items()
-        ]
-        return "\n".join(lines)
+    confusion: list[list[int]]  # [label][decision], over all shuffles
+    shuffles: dict[str, Interval]  # the mean over shuffles, and where one more would fall
+    slices: dict[str, list[Slice]]
+    importances: dict[str, float]  # the largest, averaged over the fits
+    losses: dict[str, list[float]]  # of the first fit
+    seconds: float
+    warnings: list[str]
 
 
-def evaluate(
-    model: Model,
-    pairs: Pairs,
-    *,
-    folds: int | None = None,
-    topic: bool = True,
-    ignore: Sequence[str] = (),
-    progress: Progress = silent,
+def measure_answers(
+    name: str,
+    division: Division,
+    answers: Answers,
+    parts: list[Scored],
+    slices: dict[str, Groups],
+    seconds: float,
+    warnings: list[str],
 ) -> Evaluation:
-    """With `folds`, each pair is scored by the model as fitted, threshold and all, to the other folds."""
-    rows, sides = pairs.good_rows, pairs.sides
-    labels = check_classes(np.array(pairs.labels)[rows], pairs.name)
-    smaller = np.bincount(labels).min()
-    if folds is not None and not 2 <= folds <= smaller:
-        raise SamehandError(
-            f"{pairs.name}: {folds} folds cannot be made when the smaller class has {smaller} pairs.\n"
-            "Ask for at least 2 folds, and no more than that class has pairs."
+    labels, ratios, decisions = answers.labels, answers.log10_lr, answers.decisions
+    found = bootstrap_all(_measures, labels, ratios, decisions, pairs=answers.rows)
+    classes = {}
+    for label, own in enumerate(CLASSES):
+        towards = ratios[labels == label] * (2 * label - 1)
+        classes[own] = ClassResult(
+            len(set(answers.rows[labels == label])),
+            found[f"{own} precision"],
+            found[f"{own} recall"],
+            found[f"{own} f1"],
+            float((towards >= DECISIVE).mean()),
+            float((towards <= -DECISIVE).mean()),
         )
-    measured = measure([sides[row] for row in rows], model.profiler, ignore, progress)
-    log10_lr = model.calibration.weigh(measured).log10_lr
-    decisions = model.decide(log10_lr)
-    if folds:
-        from sklearn.model_selection import StratifiedKFold
+    shuffles = [answers.repeats == repeat for repeat in range(len(division.repeats))]
+    return Evaluation(
+        model=name,
+        pairs=len(set(answers.rows)),
+        folds=division.folds,
+        method=division.method,
+        authors_apart=division.authors_apart,
+        macro_f1=found["macro_f1"],
+        auc=found["auc"],
+        eer=found["eer"],
+        cllr=found["cllr"],
+        min_cllr=found["min_cllr"],
+        pan={key.removeprefix("pan "): value for key, value in found.items() if key.startswith("pan ")},
+        classes=classes,
+        confusion=np.bincount(2 * labels + decisions, minlength=4).reshape(2, 2).tolist(),
+        shuffles={
+            measure.__name__: spread([measure(labels[own], column[own]) for own in shuffles])
+            for measure, column in ((macro_f1, decisions), (auc, ratios))
+            if len(shuffles) > 1
+        },
+        slices={
+            by: measure_slices(own, answers.rows, labels, ratios, decisions) for by, own in slices.items()
+        },
+        importances=_largest([part.importances for part in parts]),
+        losses=parts[0].losses,
+        seconds=seconds,
+        warnings=warnings,
+    )
 
-        for train, test in StratifiedKFold(folds, shuffle=True, random_state=0).split(labels, labels):
-            fitted = model.adapted(measured[train], labels[train], topic=topic)
-            log10_lr[test] = fitted.calibration.weigh(measured[test]).log10_lr
-            decisions[test] = fitted.decide(log10_lr[test])
-    return Evaluation.of(model.name, labels, log10_lr, decisions, folds)
+
+def _measures(labels: Rows, log10_lr: Doubles, decisions: Rows) -> dict[str, float]:
+    found = {measure.__name__: measure(labels, log10_lr) for measure in (auc, eer, cllr, min_cllr)}
+    found["macro_f1"] = macro_f1(labels, decisions)
+    found |= {
+        f"pan {name}": value for name, value in pan_measures(labels, probability(log10_lr, 0.5)).items()
+    }
+    for label, own in enumerate(CLASSES):
+        found |= {f"{own} {one.__name__}": one(labels, decisions, label) for one in (precision, recall, f1)}
+    return found
+
+
+def _largest(fits: list[dict[str, float]]) -> dict[str, float]:
+    means = {name: sum(fit.get(name, 0) for fit in fits) / len(fits) for fit in fits for name in fit}
+    return dict(sorted(means.items(), key=lambda item: -abs(item[1]))[:_MOST_IMPORTANCES])

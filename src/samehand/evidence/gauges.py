@@ -9,7 +9,7 @@ from samehand.text import Shape
 
 # Each is a share, and higher is stranger.
 GAUGES = ("language", "symbols", "verse", "list")
-_PROSE_MARKS = set(".,;:!?\"'—-()")
+PROSE_MARKS = set(".,;:!?\"'—-()")
 
 
 class Gauges:
@@ -20,7 +20,7 @@ class Gauges:
         self._unknown = self._small & lexicon.is_placeholder
         self._function = self._words & ~lexicon.is_placeholder[lexicon.outlines]
         self._odd = np.isin(lexicon.shapes, [Shape.MARK, Shape.NUMBER])
-        self._odd[[0, *(marks[mark] for mark in _PROSE_MARKS & marks.keys())]] = False
+        self._odd[[0, *(marks[mark] for mark in PROSE_MARKS & marks.keys())]] = False
         self._pause = np.isin(np.arange(len(lexicon)), [marks[mark] for mark in ",;" if mark in marks])
         self._opener = ~lexicon.is_placeholder & (lexicon.shapes == Shape.TITLE)
         self._opener[

@@ -96,7 +96,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 
 
 def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) -> Tokens:
-    points = _code_points(joined)
+    points = code_points(joined)
     kinds = _kinds(points)
     folded = _FOLDED[points]
 
@@ -134,7 +134,7 @@ def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) 
     )
 
 
-def _code_points(text: str) -> NDArray[np.uint32]:
+def code_points(text: str) -> NDArray[np.uint32]:
     return np.frombuffer(text.encode("utf-32-le"), np.uint32)
 
 

@@ -59,9 +59,9 @@ def compare(
             ]
 
     pair = Measurements.of(reading, chosen.profiler)
-    weighing = chosen.calibration.weigh(pair)
+    weighing = chosen.weigh(pair)
     log10_lr = float(weighing.log10_lr[0])
-    return Comparison(
+    result = Comparison(
         verdict=verdict(log10_lr),
         probability=float(probability(log10_lr, prior)),
         log10_lr=log10_lr,
@@ -79,6 +79,11 @@ def compare(
             model=None if model is None else chosen,
         ),
     )
+    if pair.foreign is None:
+        return result
+    from samehand.verifier.language_findings import in_other_language
+
+    return in_other_language(result, reading, pair, weighing, chosen)
 
 
 def verdict(log10_lr: float) -> Verdict:

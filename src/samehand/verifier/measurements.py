@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
 from samehand.evidence.encoder import Floats
-from samehand.evidence.profiles import Profiler, Profiles
+from samehand.evidence.profiles import GAUGES, Profiler, Profiles
 from samehand.evidence.reading import Reading
 from samehand.progress import Progress, silent
 
 # The questioned texts and the known ones. Each side has one author.
 Pair = tuple[Sequence[str], Sequence[str]]
+
+UNKNOWN_WORDS = 0.3  # past this reading of the language gauge, a text's language is looked up
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Measurements:
     words: NDArray[np.int64]  # on each side, without what was left out
     gauges: Floats  # (pairs, 2 sides, `GAUGES`)
     copied: Floats  # the share of words that the other side has too, on the side where it is larger
+    foreign: NDArray[np.void] | None = None  # `languages.FOREIGN` records, if any pair is not in English
 
     @classmethod
     def between(cls, first: Profiles, second: Profiles, copied: Floats | None = None) -> Measurements:
@@ -39,17 +42,32 @@ class Measurements:
         """From a paired reading."""
         profiles, copied = profiler.profile(reading), reading.words(reading.copied)
         shares = (copied / np.maximum(copied + profiles.words, 1)).astype(np.float32)
-        return cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
+        pairs = cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
+        doubted = pairs.gauges[..., GAUGES.index("language")].max(1) > UNKNOWN_WORDS
+        if not doubted.any():
+            return pairs
+        from samehand.verifier.languages import measure_foreign
+
+        return replace(pairs, foreign=measure_foreign(reading, doubted))
 
     @classmethod
     def join(cls, parts: Sequence[Measurements]) -> Measurements:
-        return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
+        columns = zip(*((part.scores, part.words, part.gauges, part.copied) for part in parts), strict=True)
+        joined = cls(*map(np.concatenate, columns))
+        if all(part.foreign is None for part in parts):
+            return joined
+        from samehand.verifier.languages import join_foreign
+
+        return replace(joined, foreign=join_foreign(list(parts)))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> Measurements:
-        return Measurements(*(getattr(self, field.name)[rows] for field in fields(self)))
+        foreign = None if self.foreign is None else self.foreign[rows]
+        return Measurements(
+            self.scores[rows], self.words[rows], self.gauges[rows], self.copied[rows], foreign
+        )
 
     @property
     def length(self) -> NDArray[np.float64]:

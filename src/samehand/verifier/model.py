@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from samehand.errors import SamehandError
 from samehand.evidence.profiles import Profiler
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import Calibration, Doubles
+from samehand.verifier.calibration import Calibration, Doubles, Weighing
 from samehand.verifier.measurements import Measurements, Pair, measure_batches
 
 DECISIVE = 1.0  # the log10 ratio that a verdict needs, either way
@@ -26,12 +26,23 @@ class Model:
     prior: float = 0.5
     threshold: float = 0.5  # `predict` says 1 above this probability
     about: dict[str, Any] = field(default_factory=dict, repr=False)  # how it was made
+    languages: Calibration | None = field(
+        default=None, repr=False
+    )  # for other languages; None is the shipped
+
+    def weigh(self, pairs: Measurements) -> Weighing:
+        """Each pair by the calibration of its own path: English, or language-independent."""
+        if pairs.foreign is None:
+            return self.calibration.weigh(pairs)
+        from samehand.verifier import languages
+
+        return languages.weigh(pairs, self.calibration, self.languages)
 
     def log10_lr(
         self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
     ) -> Doubles:
         parts = measure_batches(pairs, self.profiler, ignore, progress)
-        return np.concatenate([np.zeros(0), *(self.calibration.weigh(part).log10_lr for part in parts)])
+        return np.concatenate([np.zeros(0), *(self.weigh(part).log10_lr for part in parts)])
 
     def probability(self, log10_lr: ArrayLike) -> Doubles:
         return probability(log10_lr, self.prior)
@@ -43,15 +54,16 @@ class Model:
         self, pairs: Measurements, labels: ArrayLike, *, topic: bool = True, worth: float = 1.0
     ) -> Model:
         """This model with its weights, prior and threshold fitted to labelled pairs, each `worth` so many."""
-        from samehand.verifier.fitting import adapt, best_threshold
+        from samehand.verifier.fitting import best_threshold
+        from samehand.verifier.languages import adapt_both
 
         truth = check_classes(labels, "The labels")
-        calibration = adapt(self.calibration, pairs, truth, topic=topic, worth=worth)
+        english, other = adapt_both(self.calibration, self.languages, pairs, truth, topic=topic, worth=worth)
+        fitted = replace(self, calibration=english, languages=other)
         prior = float(truth.mean())
-        threshold = best_threshold(probability(calibration.weigh(pairs).log10_lr, prior), truth)
+        threshold = best_threshold(probability(fitted.weigh(pairs).log10_lr, prior), truth)
         return replace(
-            self,
-            calibration=calibration,
+            fitted,
             name=f"{self.name}, fitted to {len(truth):,} pairs",
             prior=prior,
             threshold=threshold,

@@ -25,6 +25,7 @@ SCALE = {
 }
 _CHANNEL_NAMES = {
     "style": "Style encoder",
+    "shape": "Marks, sentences",
     "habits": "Small habits",
     "topic": "Names, rare words",
     "copied": "Copied runs",
@@ -80,6 +81,7 @@ class Comparison:
     left_out: tuple[Omission, ...]
     model: str
     case: Case = field(repr=False, compare=False)
+    language: str = "en"  # or the code of another, or two joined by "+"; `model` then names the path
 
     @cached_property
     def explanation(self) -> Explanation:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,14 @@ SHIPPED = Path(__file__).parents[1] / "models" / "default"
 ModelSource = Model | PathLike | None
 
 # One file each, so that a new calibration leaves the large one as it was.
-_PARTS: dict[str, type] = {"profiler": Profiler, "calibration": Calibration}
+_PARTS: dict[str, type] = {"profiler": Profiler, "calibration": Calibration, "languages": Calibration}
 
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
+    from samehand.verifier.languages import shipped_calibration
+
+    model = replace(model, languages=model.languages or shipped_calibration())
     return {f"{part}.safetensors": save(to_arrays(getattr(model, part))) for part in _PARTS}
 
 
@@ -64,7 +68,8 @@ def model_files(folder: Path | None) -> list[Path]:
 
 @cache
 def _shipped() -> Model:
-    return _read(SHIPPED)
+    # The language-independent path is calibrated apart from the encoder, and read only when it is needed.
+    return replace(_read(SHIPPED), languages=None)
 
 
 def _read(folder: Path) -> Model:
@@ -92,6 +97,8 @@ def _read(folder: Path) -> Model:
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
+            if part == "languages" and place.name not in hashes:
+                continue
             data = place.read_bytes()
             if hashlib.sha256(data).hexdigest() != hashes[place.name]:
                 raise ValueError("it is not the file that was saved")

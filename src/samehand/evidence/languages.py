@@ -1,0 +1,67 @@
+"""Which language a text is in. Only texts that the English lexicon doubts come here."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.text import Tokens
+
+ENGLISH = "en"
+# Jargon and code are taken for Nigerian Pidgin or "no language": the English gauges know what to say of them.
+_AS_ENGLISH = ("pcm", "zxx")
+_SLICES, _SLICE = 4, 250  # the sample of a long text, in characters
+_PLAUSIBLE = 0.05  # of the likeliest language's probability: Spanish and Galician are close in a short text
+_NAMES = dict(
+    entry.split(":")
+    for entry in """
+    af:Afrikaans ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek
+    en:English es:Spanish et:Estonian fa:Persian fi:Finnish fr:French gl:Galician grc:Greek he:Hebrew hi:Hindi
+    hr:Croatian hu:Hungarian id:Indonesian is:Icelandic it:Italian ja:Japanese ko:Korean la:Latin
+    lt:Lithuanian lv:Latvian nl:Dutch no:Norwegian pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak
+    sl:Slovene sr:Serbian sv:Swedish th:Thai tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese
+    """.split()
+)
+
+
+def language_name(code: str) -> str:
+    return _NAMES.get(code, f'the language with code "{code}"')
+
+
+def chances(tokens: Tokens, texts: Sequence[int]) -> NDArray[np.float64]:
+    """One row for each of these texts, one column a language."""
+    rows = [dict(_identifier().rank(_sample(tokens, text))) for text in texts]
+    for row in rows:
+        row[ENGLISH] += sum(row.pop(code) for code in _AS_ENGLISH)
+    return np.array([[row[code] for code in _codes()] for row in rows]).reshape(-1, len(_codes()))
+
+
+def identify(found: NDArray[np.float64]) -> list[str]:
+    """Each row's language. Those that could be in the language of most of them are taken to be."""
+    common = found.sum(0).argmax()
+    agrees = found[:, common] >= _PLAUSIBLE * found.max(1)
+    return [_codes()[column] for column in np.where(agrees, common, found.argmax(1))]
+
+
+def _sample(tokens: Tokens, text: int) -> str:
+    """Tokens and not the text itself, so that spacing leaves no trace."""
+    first, stop = tokens.bounds[text : text + 2]
+    count = _SLICE // 5
+    starts = np.linspace(first, max(stop - count, first), _SLICES).astype(int)
+    places = np.unique(starts[:, None] + np.arange(count))
+    words = [tokens.spelling(place)[:40] for place in places[places < stop]]
+    return ("" if sum(map(len, words)) < 1.5 * len(words) else " ").join(words).replace(" '", "'")
+
+
+@cache
+def _codes() -> list[str]:
+    return [code for code in _identifier().labels if code not in _AS_ENGLISH]
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,0 +1,131 @@
+"""Calibrate the language-independent path.
+
+    python -m samehand.training.languages TEXTS... [-o FILE]
+
+Each collection gives as many pairs as any other. Strangers are drawn within a language, genre or site.
+"""
+
+import argparse
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save
+
+from samehand.batches import in_batches
+from samehand.errors import SamehandError
+from samehand.evidence.any_language import Outline, rates
+from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.profiles import GAUGES, SCORES
+from samehand.evidence.reading import Reading
+from samehand.files import Collection, read_collection, replacing_file
+from samehand.progress import Progress, silent
+from samehand.text import tokenise
+from samehand.verifier import languages
+from samehand.verifier.arrays import to_arrays
+from samehand.verifier.authors import Text, draw_pairs, labelled_texts, with_several_works
+from samehand.verifier.calibration import Calibration
+from samehand.verifier.fitting import Labels, calibrate
+from samehand.verifier.measurements import Measurements, Pair
+from samehand.verifier.storage import load_model
+
+_PAIRS = 3000  # of each kind, from each collection
+_LENGTHS = (15, 4000)
+_NEAREST = 0.2  # of the authors of a genre
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Measured pairs, from which a calibration with any language left out is quick to fit."""
+
+    pairs: Measurements
+    kinds: Labels
+    genres: np.ndarray[tuple[int], np.dtype[np.str_]]
+    authors: dict[str, int]  # in each genre, of those who have several works
+
+    def calibration(self, without: str = "") -> Calibration:
+        kept = self.genres != without
+        genres = np.unique(self.genres[kept], return_inverse=True)[1]
+        # The claim is about other languages, so only authors who wrote in one can bound it.
+        authors = sum(count for genre, count in self.authors.items() if genre != without)
+        return calibrate(self.pairs[kept], self.kinds[kept], genres, max(authors, 2))
+
+
+def draw_sample(
+    collections: Sequence[Collection], lexicon: Lexicon, count: int = _PAIRS, progress: Progress = silent
+) -> Sample:
+    """A collection's `language` column, where it is not English, is its texts' genre."""
+    pairs: list[Pair] = []
+    kinds, genres, authors = [], [], {}
+    for collection in collections:
+        spoken = collection.extra.get("language")
+        texts = labelled_texts(
+            replace(collection, extra=collection.extra | {"genre": spoken}) if spoken else collection
+        )
+        for language in set(spoken or []) - {"en"}:
+            authors[language] = len(with_several_works(text for text in texts if text.genre == language))
+        drawn = draw_pairs(texts, count, _LENGTHS, near=_nearest_authors(texts))
+        pairs += drawn.pairs
+        kinds += drawn.labels
+        genres += drawn.genres
+
+    parts, done = [], 0
+    for part in in_batches(lambda batch: _measure(batch, lexicon), pairs, _characters):
+        parts.append(part)
+        progress("Comparing pairs", done := done + len(part), len(pairs))
+    return Sample(Measurements.join(parts), np.array(kinds), np.array(genres), authors)
+
+
+def _characters(pair: Pair) -> int:
+    return sum(map(len, (*pair[0], *pair[1])))
+
+
+def _measure(pairs: list[Pair], lexicon: Lexicon) -> Measurements:
+    """No English channel is run, so the result holds for any encoder."""
+    reading, size = Reading.of([side for pair in pairs for side in pair], lexicon, paired=True), len(pairs)
+    blank = Measurements(
+        np.zeros((size, len(SCORES)), np.float32),
+        np.zeros((size, 2), np.int64),
+        np.zeros((size, 2, len(GAUGES)), np.float32),
+        np.zeros(size, np.float32),
+        languages.measure_foreign(reading, np.ones(size, bool), english=True),
+    )
+    return languages.as_foreign(blank)
+
+
+def _nearest_authors(texts: Sequence[Text]) -> dict[str, list[str]]:
+    """The strangers whose punctuation and sentences are most like each author's."""
+    genres: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    for text in texts:
+        genres[text.genre][text.author] += text.text[:10_000] + " "
+    near: dict[str, list[str]] = defaultdict(list)
+    for authors in genres.values():
+        names, tokens = list(authors), tokenise(list(authors.values())).elided()
+        places = rates(Outline(tokens, tokens.owners, np.ones(len(tokens.hashes), bool), len(names)))
+        for name, place in zip(names, places, strict=True):
+            order = np.argsort(((places - place) ** 2).sum(1))[1:]
+            near[name] += [names[at] for at in order[: max(round(_NEAREST * len(names)), 2)]]
+    return near
+
+
+def main() -> None:
+    from samehand.cli.terminal import showing_progress
+
+    parser = argparse.ArgumentParser(description="Calibrate the language-independent path.")
+    parser.add_argument("texts", nargs="+", type=Path, help="texts with authors: tables or folders")
+    parser.add_argument("-o", "--output", type=Path, default=languages.SHIPPED)
+    arguments = parser.parse_args()
+    try:
+        collections = [read_collection(source, authors=True) for source in arguments.texts]
+        with showing_progress() as progress:
+            sample = draw_sample(collections, load_model().profiler.lexicon, progress=progress)
+        with replacing_file(arguments.output, inputs=arguments.texts) as stream:
+            stream.write(save(to_arrays(sample.calibration())))
+    except SamehandError as error:
+        parser.exit(1, f"{error}\n")
+
+
+if __name__ == "__main__":
+    main()
