@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from samehand.evidence.passages import Passages
 
 Floats = NDArray[np.float32]
 
-_STRETCH = 2048  # symbols at a time, so that the work stays in the processor's cache
+_STRETCH = 512  # symbols at a time, so that the work stays in the processor's cache
 LONGEST = 4096  # symbols; the head trusts a longer text no more than this
 
 
@@ -29,45 +30,55 @@ class Encoder:
 
     def encode(self, passages: Passages) -> Floats:
         """One vector a passage. It is linear in the mean over symbols, so the vectors of parts average."""
-        symbols, owners = passages.symbols, passages.owners
-        reach, features = 2 ** len(self.convolutions) - 1, len(self.detector_biases)
-        padded = np.pad(symbols, reach)
+        symbols, owners, features = passages.symbols, passages.owners, len(self.detector_biases)
         sums = np.zeros((len(passages), len(self.projection)), np.float32)
-        for start in range(0, len(symbols), _STRETCH):
-            stop = min(start + _STRETCH, len(symbols))
-            embedded, detected = self._features(padded[start : stop + 2 * reach])
-            rows = slice(owners[start], owners[stop - 1] + 1)
-            members = np.zeros((rows.stop - rows.start, stop - start), np.float32)
-            members[owners[start:stop] - rows.start, np.arange(stop - start)] = symbols[start:stop] > 0
-            sums[rows, :features] += members @ detected
-            sums[rows, features:] += members @ embedded[reach : len(embedded) - reach]
+        for places, embedded, detected in self._stretches(symbols):
+            own = owners[places]
+            members = np.zeros((own[-1] + 1 - own[0], len(own)), np.float32)
+            members[own - own[0], np.arange(len(own))] = symbols[places] > 0
+            sums[own[0] : own[-1] + 1, :features] += members @ detected
+            sums[own[0] : own[-1] + 1, features:] += members @ embedded
         means = sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None]
+        means[passages.sizes > 0, :features] += self.detector_biases
         return means @ self.projection + self.offset
 
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
-        reach, features = 2 ** len(self.convolutions) - 1, len(self.detector_biases)
-        padded, weights = np.pad(symbols, reach), self.projection @ direction
-        context = [
-            self._features(padded[start : start + _STRETCH + 2 * reach])[1] @ weights[:features]
-            for start in range(0, len(symbols), _STRETCH)
-        ]
-        return np.concatenate(context), (self.embeddings @ weights[features:])[symbols]
+        by_context, by_itself = np.split(self.projection @ direction, [len(self.detector_biases)])
+        context = np.concatenate([detected @ by_context for _, _, detected in self._stretches(symbols)])
+        return context + self.detector_biases @ by_context, (self.embeddings @ by_itself)[symbols]
 
-    def _features(self, symbols: NDArray[np.int32]) -> tuple[Floats, Floats]:
-        """Each symbol's embedding, and the features of those that have their whole context."""
-        hidden = embedded = self.embeddings[symbols]
-        for layer, (weights, bias) in enumerate(zip(self.convolutions, self.convolution_biases, strict=True)):
-            step = 2**layer
-            symbols, middle = symbols[step:-step], hidden[step:-step]
-            hidden = np.concatenate([hidden[: -2 * step], middle, hidden[2 * step :]], axis=1) @ weights
-            hidden += bias
-            np.maximum(hidden, 0, out=hidden)
-            hidden += middle
-            hidden[symbols == 0] = 0
-        detected = hidden @ self.detectors
-        detected += self.detector_biases
-        return embedded, np.maximum(detected, 0, out=detected)
+    def _stretches(self, symbols: NDArray[np.int32]) -> Iterator[tuple[slice, Floats, Floats]]:
+        """Some places at a time, with their embeddings and their features less the detectors' biases."""
+        reach, width = 2 ** len(self.convolutions) - 1, self.embeddings.shape[1]
+        padded = np.pad(symbols, reach)
+        # The first layer sees bare embeddings, so its products are needed once a word, not once a place.
+        used = np.bincount(padded) > 0
+        vectors, rows = self.embeddings[: len(used)][used], (np.cumsum(used) - 1)[padded]
+        before, here, after = vectors @ self.convolutions[0].reshape(3, width, width)
+        here += self.convolution_biases[0]
+        floors = -self.detector_biases
+        for start in range(0, len(symbols), _STRETCH):
+            window = slice(start, start + _STRETCH + 2 * reach)
+            near, gaps = rows[window], padded[window] == 0
+            hidden = embedded = vectors.take(near, axis=0)
+            for layer in range(len(self.convolutions)):
+                step = 2**layer
+                gaps, middle = gaps[step:-step], hidden[step:-step]
+                if layer == 0:
+                    hidden = before.take(near[:-2], axis=0)
+                    hidden += here.take(near[1:-1], axis=0)
+                    hidden += after.take(near[2:], axis=0)
+                else:
+                    context = np.concatenate([hidden[: -2 * step], middle, hidden[2 * step :]], axis=1)
+                    hidden = context @ self.convolutions[layer]
+                    hidden += self.convolution_biases[layer]
+                np.maximum(hidden, np.zeros(width, np.float32), out=hidden)
+                hidden += middle
+                hidden[gaps] = 0
+            detected = hidden @ self.detectors
+            np.maximum(detected, floors, out=detected)
+            yield slice(start, start + _STRETCH), embedded[reach:-reach], detected
 
 
 @dataclass(frozen=True)
