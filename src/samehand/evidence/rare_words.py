@@ -70,14 +70,7 @@ def _overlap(first: csr_array, second: csr_array) -> list[NDArray[np.float32]]:
 
 def shared_spellings(tokens: Tokens, rarities: NDArray[np.float32], second: NDArray[np.bool_]) -> list[str]:
     """The words on both sides of one pair, rarest first. `second` marks the second side's tokens."""
-    return [tokens.spelling(place) for place in shared_places(tokens, rarities, second)]
-
-
-def shared_places(
-    tokens: Tokens, rarities: NDArray[np.float32], second: NDArray[np.bool_]
-) -> NDArray[np.intp]:
-    """Where each of those words first stands."""
     keys = tokens.hashes + (tokens.shapes != Shape.LOWER)
     here, there = (np.flatnonzero((rarities > 0) & side) for side in (~second, second))
     places = here[np.intersect1d(keys[here], keys[there], return_indices=True)[1]]
-    return places[np.lexsort((places, -rarities[places]))]
+    return [tokens.spelling(place) for place in places[np.lexsort((places, -rarities[places]))]]

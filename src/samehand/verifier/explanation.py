@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +14,7 @@ from samehand.evidence.profiles import SCORES
 from samehand.evidence.rare_words import shared_spellings
 from samehand.evidence.reading import Reading
 from samehand.files import Document
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Doubles, Weighing, by_length
+from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Doubles, Weighing, by_length
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
 from samehand.verifier.measurements import Measurements, read_pair_texts
 from samehand.verifier.model import Model
@@ -87,30 +87,90 @@ class Case:
     def explain(self) -> Explanation:
         model, (first, *others) = load_model(self.model), [document.text for document in self.documents]
         reading = read_pair_texts([([first], others)], model.profiler, [read.text for read in self.ignored])
-        profiles = model.profiler.profile(reading)
-        pair = Measurements.between(profiles[:1], profiles[1:])
-        weighing, calibration = model.calibration.weigh(pair), model.calibration
-        ordinary = np.delete(weighing.trust, DOUBTS.index("short"), 2).min() >= _ORDINARY
-        among = standing(calibration.trials, float(pair.length[0]), float(weighing.log10_lr[0]))
-        among = among if ordinary and weighing.trust.min() > 0 else None
-        second = reading.owners == 1
-        texts = mark_texts(self.documents, reading, _effects(reading, pair, weighing, model))
+        pair = Measurements.of(reading, model.profiler)
+        weighing = model.weigh(pair)
+        path = (_english if pair.foreign is None else _other_language)(reading, pair, weighing, model)
+        shared = tuple(path.shared[:_LISTED])
+        texts = mark_texts(self.documents, reading, path.effects, shared, chosen=pair.foreign is not None)
         marked = any(mark.log10_lr for text in texts for mark in text.marks)
         return Explanation(
             texts=texts,
-            no_marks="" if marked else "No few words moved the ratio enough to be marked.",
-            habits=notable_habits(reading, profiles, calibration.writers if ordinary else None),
-            shared_words=tuple(shared_spellings(reading.tokens, reading.rarities, second)[:_LISTED]),
-            copied_runs=tuple(reading.runs(reading.copied & ~second)[:_LISTED]),
-            standing=among,
-            no_standing=""
-            if among
-            else _why_no_standing(model, ordinary or weighing.trust[..., 0].min() == 0),
-            advice=tuple(advice(*pair.words[0].tolist(), len(others))),
+            no_marks="" if marked else path.no_marks,
+            habits=path.habits,
+            shared_words=shared,
+            copied_runs=tuple(reading.runs(reading.copied & (reading.owners == 0))[:_LISTED]),
+            standing=None if isinstance(path.standing, str) else path.standing,
+            no_standing=path.standing if isinstance(path.standing, str) else "",
+            advice=tuple(_advice(int(pair.words[0, 0]), int(pair.words[0, 1]), len(others))),
         )
 
 
-def advice(questioned_words: int, known_words: int, known_texts: int) -> Iterator[str]:
+@dataclass(frozen=True)
+class _Path:
+    """What the English path, or the language-independent one, can truly say of a pair."""
+
+    effects: Doubles
+    shared: list[str]
+    habits: tuple[Habit, ...]
+    standing: Standing | str  # or why there is none
+    no_marks: str = "No few words moved the ratio enough to be marked."
+
+
+def _english(reading: Reading, pair: Measurements, weighing: Weighing, model: Model) -> _Path:
+    weights, effects = _weights(model.calibration, pair, weighing), np.zeros(len(reading.owners))
+    if weights.any():
+        effects = token_effects(reading, model.profiler, dict(zip(SCORES, weights, strict=True)))
+    writers = model.calibration.writers if _is_ordinary(weighing) else None
+    return _Path(
+        effects,
+        shared_spellings(reading.tokens, reading.rarities, reading.owners == 1),
+        notable_habits(reading, model.profiler.profile(reading), writers),
+        _standing(model.calibration, pair, weighing),
+    )
+
+
+def _other_language(reading: Reading, pair: Measurements, weighing: Weighing, model: Model) -> _Path:
+    """The reference writers and the trials are English, so neither is shown."""
+    from samehand.verifier.language_findings import shared_names
+    from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
+    from samehand.verifier.languages import as_foreign, shipped_calibration
+
+    untested = "Error rates are kept for English only. They do not apply to these texts, and are not shown."
+    path = _Path(np.zeros(len(reading.owners)), shared_names(reading), (), untested)
+    weights = _weights(model.languages or shipped_calibration(), as_foreign(pair), weighing)
+    if len(reading.owners) > MOST_TOKENS:
+        return replace(path, no_marks="Texts this long are marked for style only in English.")
+    return replace(path, effects=stretch_effects(reading, pair, weights)) if weights.any() else path
+
+
+def _weights(calibration: Calibration, pair: Measurements, weighing: Weighing) -> Doubles:
+    """Of the `SCORES` in the final log10 ratio, which caution, bounds and doubts have scaled down."""
+    kept = np.delete(weighing.parts[0], CHANNELS.index("copied")).sum()
+    scale = kept / weighing.unchecked[0] if kept else 0.0
+    return scale * by_length(pair.length)[0] @ calibration.ordinary.weights
+
+
+def _is_ordinary(weighing: Weighing) -> bool:
+    return bool(np.delete(weighing.trust, DOUBTS.index("short"), 2).min() >= _ORDINARY)
+
+
+def _standing(calibration: Calibration, pair: Measurements, weighing: Weighing) -> Standing | str:
+    if calibration.trials is None:
+        return (
+            "This model holds no record of tests: one that is fitted to new data cannot use the original's. "
+            "Measure its errors with “samehand evaluate” on labelled pairs that it was not fitted to."
+        )
+    if weighing.trust[..., DOUBTS.index("short")].min() == 0:
+        return "Too little text was compared for error rates to mean anything."
+    if not _is_ordinary(weighing):
+        return (
+            "These texts are unlike the pairs that the model was tested on, so its error rates do not apply."
+        )
+    among = standing(calibration.trials, float(pair.length[0]), float(weighing.log10_lr[0]))
+    return among or "The model was tested on too few pairs of this length to say how often it is wrong."
+
+
+def _advice(questioned_words: int, known_words: int, known_texts: int) -> Iterator[str]:
     if known_words < _PLENTY:
         yield f"More known writing. {known_words:,} words were compared; {_PLENTY:,} or more say much more."
     if questioned_words < _PLENTY / 2:
@@ -119,28 +179,6 @@ def advice(questioned_words: int, known_words: int, known_texts: int) -> Iterato
         yield "Several known texts from separate occasions, so that one piece does not stand for its author."
     yield "Known texts of the same kind as the questioned one, from about the same time, and unedited."
     yield "Texts by the other people who could have written it, to see whether any of them fits as well."
-
-
-def _effects(reading: Reading, pair: Measurements, weighing: Weighing, model: Model) -> Doubles:
-    """On the final log10 ratio, which caution, bounds and doubts have scaled down."""
-    weights = by_length(pair.length)[0] @ model.calibration.ordinary.weights
-    kept = np.delete(weighing.parts[0], CHANNELS.index("copied")).sum()
-    if not kept:
-        return np.zeros(len(reading.owners))
-    return token_effects(reading, model.profiler, dict(zip(SCORES, weights, strict=True))) * (
-        kept / weighing.unchecked[0]
-    )
-
-
-def _why_no_standing(model: Model, ordinary: bool) -> str:
-    if model.calibration.trials is None:
-        return (
-            "This model holds no record of tests: one that is fitted to new data cannot use the original's. "
-            "Measure its errors with “samehand evaluate” on labelled pairs that it was not fitted to."
-        )
-    if ordinary:
-        return "The model was tested on too few pairs of this length to say how often it is wrong."
-    return "These texts are unlike the pairs that the model was tested on, so its error rates do not apply."
 
 
 @lru_cache(maxsize=2)

@@ -55,14 +55,14 @@ def _reworded(found: Evidence, reading: Reading) -> Evidence:
         return replace(found, summary=found.summary.replace(*words))
     if found.channel == "topic":
         # An English word list finds every word of another language rare, so only names are shown.
-        names = _shared_names(reading)
+        names = shared_names(reading)
         rule = found.summary.partition(". ")[2]
         summary = f"{len(names):,} capitalised words shared. {rule}" if names else "No names shared."
         return replace(found, summary=summary, examples=tuple(names[:8]))
     return found
 
 
-def _shared_names(reading: Reading) -> list[str]:
+def shared_names(reading: Reading) -> list[str]:
     tokens = reading.tokens
     sides: tuple[set[str], set[str]] = set(), set()
     for place in range(1, len(reading.owners)):

@@ -8,10 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.rare_words import shared_places
 from samehand.evidence.reading import Reading
 from samehand.files import Document
-from samehand.text import Tokens, normalise
+from samehand.text import Tokens, normalise, tokenise
 from samehand.verifier.calibration import Doubles
 
 MarkKind = Literal["same", "different", "topic", "copied", "ignored", "repeated"]
@@ -20,7 +19,6 @@ _SPAN = 3  # tokens at most, before neighbouring marks are joined
 _TOKENS_A_MARK = 40  # each way; more marks than this hide the text
 _MOST_MARKS = 40
 _WEAKEST = 0.002  # in log10
-_MOST_SHARED = 30
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 
@@ -50,12 +48,16 @@ class MarkedText:
         return [(self.text[mark.start : mark.end], mark.log10_lr) for mark in marks]
 
 
-def mark_texts(documents: Sequence[Document], reading: Reading, effects: Doubles) -> tuple[MarkedText, ...]:
-    """`documents` are the questioned text and then the known ones; `effects` are their tokens', in log10."""
+def mark_texts(
+    documents: Sequence[Document], reading: Reading, effects: Doubles, shared: Sequence[str], *, chosen: bool
+) -> tuple[MarkedText, ...]:
+    """`documents` are the questioned text and then the known ones; `effects` are their tokens', in log10.
+
+    `shared` are the words to mark as topic. If the effects are already `chosen`, all of them are marked.
+    """
     tokens = reading.tokens
-    shared = shared_places(tokens, reading.rarities, reading.owners == 1)[:_MOST_SHARED]
     apart: dict[MarkKind, NDArray[np.bool_]] = {
-        "topic": np.isin(tokens.hashes, tokens.hashes[shared]) & (reading.rarities > 0),
+        "topic": np.isin(tokens.hashes, tokenise(shared).hashes) & (reading.rarities > 0),
         "copied": reading.copied,
         "ignored": reading.ignored,
         "repeated": reading.repeated,
@@ -67,7 +69,9 @@ def mark_texts(documents: Sequence[Document], reading: Reading, effects: Doubles
     for number, at in enumerate(order):
         own = slice(*tokens.bounds[number : number + 2])
         kinds: dict[MarkKind, NDArray[np.bool_]] = {kind: marked[own] for kind, marked in apart.items()}
-        kinds |= {"same": _strongest(effects[own]), "different": _strongest(-effects[own])}
+        kinds["same"], kinds["different"] = (
+            signed > 0 if chosen else _strongest(signed) for signed in (effects[own], -effects[own])
+        )
         text = tokens.spelling(own.start, own.stop - 1) if own.stop > own.start else ""
         texts[at] = MarkedText(
             documents[at].name,

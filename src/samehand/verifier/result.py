@@ -34,6 +34,7 @@ _CHANNEL_NAMES = {
 DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str}
 _NO_CASE = Case((), (), (), None)
 _WIDTH = 100
+_LONG = 50_000  # words, past which explaining takes longer than printing should
 _BRIEF = 2  # habits of each kind in a terminal
 
 
@@ -151,7 +152,12 @@ class Comparison:
             shown = ", ".join(f'"{textwrap.shorten(text, 70, placeholder="...")}"' for text in found.examples)
             head = f"  {found.title:<18}{round(found.log10_lr, 2) + 0:+.2f}"
             lines.append(_row(head, f"{found.summary} {shown}", 27))
-        if why := list(_brief(self.explanation)):
+        if self.questioned_words + self.known_words > _LONG:
+            lines += [
+                "",
+                "For the marks and habits of texts this long, use --html or the result's explanation.",
+            ]
+        elif why := list(_brief(self.explanation)):
             lines += ["", "Why", *why]
         if self.cautions:
             lines += ["", "Cautions", *(_row("  -", caution.message, 4) for caution in self.cautions)]
@@ -181,7 +187,7 @@ def _brief(explanation: Explanation) -> Iterator[str]:
         ("  For one author", explanation.strongest("same")),
         ("  For two", explanation.strongest("different")),
     ):
-        if phrases := list(dict.fromkeys(" ".join(words.split()) for words, _ in marked))[:4]:
+        if phrases := list(dict.fromkeys(_clipped(words) for words, _ in marked))[:4]:
             yield _row(head, "  ".join(f"[{words}]" for words in phrases))
     for kind, head in ("shared", "  Both"), ("differs", "  They differ"):
         for at, habit in enumerate([habit for habit in explanation.habits if habit.kind == kind][:_BRIEF]):
@@ -189,6 +195,11 @@ def _brief(explanation: Explanation) -> Iterator[str]:
             yield _row("" if at else head, str(habit).replace("“", '"').replace("”", '"'))
     if explanation.standing:
         yield _row("  Errors", explanation.standing.summary)
+
+
+def _clipped(words: str) -> str:
+    line = " ".join(words.split())
+    return line if len(line) <= 36 else f"{line[:33]}..."
 
 
 def _percent(probability: float) -> str:

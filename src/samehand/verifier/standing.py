@@ -55,10 +55,8 @@ class Standing:
     summary: str
 
 
-def standing(trials: Trials | None, length: float, log10_lr: float) -> Standing | None:
+def standing(trials: Trials, length: float, log10_lr: float) -> Standing | None:
     """None if the model has too few trials near this length. Longer texts are set beside its longest."""
-    if trials is None:
-        return None
     distances = np.abs(np.log(trials.lengths / min(length, float(np.quantile(trials.lengths, 0.98)))))
     reach = np.clip(np.sort(distances)[:_WANTED][-1], np.log(_REACH), np.log(_FARTHEST))
     near = distances <= reach

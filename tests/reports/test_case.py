@@ -1,0 +1,59 @@
+import hashlib
+import json
+from pathlib import Path
+
+import lxml.html
+
+from samehand import compare
+from samehand.files import Document
+from samehand.reports.case import case_report
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def words_of(page):
+    return " ".join(lxml.html.fromstring(page).body.text_content().split())
+
+
+def test_the_command_writes_a_report_that_lets_anyone_repeat_it(run, tmp_path):
+    files = EXAMPLES / "questioned.txt", EXAMPLES / "known.txt"
+    finished = run("compare", *files, "--html", "case.html", "--json", "--explain")
+    result, page = compare(*files), (tmp_path / "case.html").read_text("utf-8")
+    assert len(json.loads(finished.stdout)["explanation"]["texts"]) == 2
+    expected = [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+    expected += [*result.case.model_hashes.values(), result.model, result.meaning, *result.explanation.advice]
+    expected += [result.explanation.standing.summary, "not the chance", "machine-written or disguised"]
+    expected += ["genre, editing by someone else, translation, or years"]
+    assert [part for part in expected if part not in words_of(page)] == []
+    assert lxml.html.fromstring(page).xpath("//script | //*[@src] | //@href[. != 'data:,']") == []
+
+
+def test_the_report_never_replaces_an_input(run, tmp_path, prose):
+    (tmp_path / "known").mkdir()
+    (tmp_path / "known/a.html").write_text(prose.known, "utf-8")
+    refused = run("compare", EXAMPLES / "questioned.txt", "known", "--html", "known/a.html")
+    assert (refused.returncode, refused.stdout) == (1, "")
+    assert (tmp_path / "known/a.html").read_text("utf-8") == prose.known
+
+
+def test_markup_in_texts_and_names_stays_text(prose):
+    attack = "<script>alert('the cat sat on the old mat by the door')</script><img src=x onerror=alert(1)>"
+    texts = (Document(attack, f"{attack} {text}") for text in (prose.questioned, prose.known))
+    page = case_report(compare(*texts))
+    assert lxml.html.fromstring(page).xpath("//script | //img") == []
+    assert words_of(page).count(attack) >= 4
+
+
+def test_what_was_left_out_is_listed(prose):
+    question = "Describe a journey that did not go as planned."
+    reply = f"{question}\n\n{prose.questioned}\n\n> a quoted line from someone else\n> and one more"
+    words = words_of(case_report(compare(reply, prose.known, ignore=question)))
+    assert "ignored text (9 words)" in words
+    assert "quoted reply" in words
+
+
+def test_long_texts_are_shown_only_near_their_marks(write_as):
+    result = compare(write_as(1, 30_000, 0), write_as(1, 30_000, 1))
+    page = case_report(result)
+    assert "Only the parts near a mark" in page
+    assert len(words_of(page)) < sum(len(text.text) for text in result.explanation.texts) / 2
