@@ -5,17 +5,26 @@ Commands import the library inside their bodies, so that each loads only what it
 
 import io
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
 from samehand import __version__
-from samehand.cli import build, compare, evaluate, predict, train
+from samehand.cli import build, compare, evaluate, predict, recipes, report, train
 from samehand.errors import SamehandError
 from samehand.files import printable
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in compare.compare, predict.predict, train.train, evaluate.evaluate, build.build:
+for command in (
+    compare.compare,
+    predict.predict,
+    train.train,
+    evaluate.evaluate,
+    report.report,
+    recipes.recipes,
+    build.build,
+):
     app.command()(command)
 
 
@@ -35,6 +44,7 @@ def _root(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot hold every letter
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {printable(str(message))}\n"
     try:
         app(prog_name="samehand")
     except SamehandError as error:

@@ -1,16 +1,11 @@
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument
 
-from samehand.cli import options
-from samehand.cli.terminal import name_bad_rows, note, showing_progress
-from samehand.files import Columns, check_folder, read_training_data
-from samehand.progress import Progress
-
-if TYPE_CHECKING:
-    from samehand.verifier.model import Model
+from samehand.cli import options, systems
+from samehand.cli.terminal import note, showing_progress
+from samehand.files import Columns, check_folder
 
 
 @options.with_columns()
@@ -18,6 +13,8 @@ def train(
     data: Annotated[Path, Argument(help="Labelled pairs, or texts with authors: a table or a folder.")],
     output: options.FolderOutput,
     model: options.ModelOption = None,
+    recipe: systems.RecipeOption = None,
+    settings: systems.SettingsOption = None,
     style_only: options.StyleOnlyOption = False,
     metadata: options.MetadataOption = None,
     ignore: options.IgnoreOption = None,
@@ -25,37 +22,13 @@ def train(
     *,
     columns: Columns,
 ) -> None:
-    """Fit the channels' weights, the prior and the threshold to your own data, and save the model."""
-    from samehand.verifier.storage import DESCRIPTION, save_model
-
+    """Fit the verifier's weights, prior and threshold, or a recipe, to your own data, and save the model."""
     inputs = [data, *(ignore or [])]
-    check_folder(output, marker=DESCRIPTION, inputs=inputs)
+    chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
+    check_folder(output, marker=chosen.marker, inputs=inputs)
+    labelled = systems.training_data(data, columns, keep_going, metadata)
     with showing_progress() as progress:
-        templates = options.templates(ignore)
-        fitted, sources = trained(model, data, columns, keep_going, style_only, templates, progress, metadata)
-    save_model(fitted, output, [*inputs, *sources])
-    note(
-        f"{output}: {fitted.name}. Prior {fitted.prior:.3f}; LABEL is 1 above a probability of {fitted.threshold}."
-    )
-
-
-def trained(
-    model: Path | None,
-    data: Path | None,
-    columns: Columns,
-    keep_going: bool,
-    style_only: bool,
-    templates: Sequence[str],
-    progress: Progress,
-    metadata: Path | None = None,
-) -> "tuple[Model, tuple[Path, ...]]":
-    """The chosen model, fitted to the data if any is named, and the files that the data came from."""
-    from samehand.verifier.learning import learn
-    from samehand.verifier.storage import load_model
-
-    start = load_model(model)
-    if data is None:
-        return start, ()
-    labelled = read_training_data(data, columns=columns, keep_going=keep_going, metadata=metadata)
-    name_bad_rows(labelled.bad_rows, "It is left out of training.")
-    return learn(start, labelled, topic=not style_only, ignore=templates, progress=progress), labelled.sources
+        chosen = chosen.trained(labelled, progress)
+    chosen.save(output, [*inputs, *labelled.sources])
+    prior, threshold = chosen.prior_and_threshold
+    note(f"{output}: {chosen.name}. Prior {prior:.3f}; LABEL is 1 above a probability of {threshold}.")

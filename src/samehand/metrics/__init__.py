@@ -1,6 +1,36 @@
 """Measures and statistics over arrays. Label 1 is "same author"."""
 
-from samehand.metrics.intervals import Interval, bootstrap
-from samehand.metrics.measures import auc, cllr, macro_f1, min_cllr, precision, recall
+from samehand.metrics.intervals import (
+    Difference,
+    Interval,
+    bootstrap,
+    bootstrap_all,
+    paired_test,
+    proportion,
+    spread,
+)
+from samehand.metrics.measures import auc, cllr, eer, f1, macro_f1, min_cllr, precision, recall, roc
+from samehand.metrics.pan import brier, c_at_1, f05u, pan_measures
 
-__all__ = ["Interval", "auc", "bootstrap", "cllr", "macro_f1", "min_cllr", "precision", "recall"]
+__all__ = [
+    "Difference",
+    "Interval",
+    "auc",
+    "bootstrap",
+    "bootstrap_all",
+    "brier",
+    "c_at_1",
+    "cllr",
+    "eer",
+    "f05u",
+    "f1",
+    "macro_f1",
+    "min_cllr",
+    "paired_test",
+    "pan_measures",
+    "precision",
+    "proportion",
+    "recall",
+    "roc",
+    "spread",
+]

@@ -16,6 +16,11 @@ def recall(labels: Array, decisions: Array, label: int) -> float:
     return precision(decisions, labels, label)
 
 
+def f1(labels: Array, decisions: Array, label: int = 1) -> float:
+    truth, said = labels == label, decisions == label
+    return float(2 * (truth & said).sum() / max(truth.sum() + said.sum(), 1))
+
+
 def macro_f1(labels: Array, decisions: Array) -> float:
     """The mean F1 of the two classes. Labels and decisions may also be probabilities."""
     labels, decisions = np.asarray(labels, float), np.asarray(decisions, float)
@@ -27,6 +32,20 @@ def auc(labels: Array, scores: Array) -> float:
     """The chance that a same-author pair outscores a pair of strangers. A tie counts half."""
     same, different = _counts(labels, scores)
     return float(same @ (np.cumsum(different) - different / 2) / (same.sum() * different.sum()))
+
+
+def roc(labels: Array, scores: Array) -> tuple[Array, Array]:
+    """The shares of different-author and of same-author pairs that are called the same, as the cut falls."""
+    same, different = (
+        np.append(0, counts[::-1].cumsum() / counts.sum()) for counts in _counts(labels, scores)
+    )
+    return different, same
+
+
+def eer(labels: Array, scores: Array) -> float:
+    """The equal error rate: where false alarms are as common as misses, along the ROC curve."""
+    alarms, hits = roc(labels, scores)
+    return float(np.interp(1, alarms + hits, alarms))
 
 
 def cllr(labels: Array, log10_lr: Array) -> float:

@@ -13,7 +13,7 @@ from samehand.files.terminal import quoted
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe
 
-DESCRIPTION = "samehand-recipe.json"
+DESCRIPTION, PARTS = "samehand-recipe.json", "recipe.skops"  # the files of a saved recipe
 
 
 @dataclass(frozen=True)
@@ -50,20 +50,14 @@ RECIPES = dict([
 VERIFIER = "verifier"  # stands for samehand's own system wherever recipes are named
 
 
-def describe_recipes() -> list[dict[str, Any]]:
-    """Each recipe's name, description, settings with their defaults, and what must be installed for it."""
+def describe_recipe(name: str) -> dict[str, Any]:
+    """Its description, its settings, and the command that installs what it lacks, if anything."""
     from samehand.recipes.extras import install_command, is_installed
-    from samehand.recipes.settings import defaults
+    from samehand.recipes.settings import described
 
-    return [
-        {
-            "name": name,
-            "description": entry.description,
-            "settings": defaults(recipe_class(name)),
-            "install": None if all(map(is_installed, entry.extras)) else install_command(*entry.extras),
-        }
-        for name, entry in RECIPES.items()
-    ]
+    settings, extras = described(recipe_class(name)), RECIPES[name].extras
+    install = None if all(map(is_installed, extras)) else install_command(*extras)
+    return {"name": name, "description": RECIPES[name].description, "settings": settings, "install": install}
 
 
 def recipe_class(name: str) -> "type[Recipe]":

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, dataclass_transform
+from typing import Any, NamedTuple, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,13 @@ from samehand.verifier.calibration import Doubles
 TextPair = tuple[str, str]
 TextPairs = Sequence[TextPair]
 Labels = NDArray[np.int64]
+
+
+class ReadPair(NamedTuple):
+    """A pair that has been read and checked already. A bad row's texts are empty."""
+
+    questioned: str
+    known: str
 
 
 class RecipeWarning(UserWarning):

@@ -15,7 +15,7 @@ from samehand.files.inputs import PathLike
 from samehand.recipes.calibration import ScoreCalibration
 from samehand.recipes.catalogue import RECIPES
 from samehand.recipes.held_out import fit_held_out
-from samehand.recipes.part import Labels, Part, RecipeWarning, TextPair, TextPairs, scores_of
+from samehand.recipes.part import Labels, Part, ReadPair, RecipeWarning, TextPair, TextPairs, scores_of
 from samehand.recipes.settings import Share, Whole, Within, parsed
 from samehand.text import normalise
 from samehand.verifier.calibration import Doubles
@@ -150,7 +150,9 @@ class Recipe(ClassifierMixin, Part):
             text = " ".join(texts)
             return normalise(text) if self.normalise else " ".join(text.split())
 
-        return [(joined(questioned), joined(known)) for questioned, known in as_pairs(X)]
+        read = isinstance(X, list) and all(isinstance(sample, ReadPair) for sample in X)
+        pairs = [([questioned], [known]) for questioned, known in X] if read else as_pairs(X)
+        return [(joined(questioned), joined(known)) for questioned, known in pairs]
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "threshold_"):

@@ -14,9 +14,11 @@ class Within:
     high: float = 1e9
 
 
+_TINY = 1e-9
+
 Count = Annotated[int, Within(1)]
 Whole = Annotated[int, Within(0)]
-Positive = Annotated[float, Within(1e-9)]
+Positive = Annotated[float, Within(_TINY)]
 Share = Annotated[float, Within(0, 1)]
 HeldShare = Annotated[float, Within(0.01, 0.5)]
 
@@ -32,6 +34,14 @@ def spelt(value: object) -> str:
 
 def defaults(kind: type) -> dict[str, Any]:
     return {field.name: field.default for field in sorted(fields(kind), key=lambda one: one.kw_only is True)}
+
+
+def described(kind: type) -> dict[str, dict[str, str]]:
+    hints = get_type_hints(kind, include_extras=True)
+    return {
+        name: {"default": spelt(usual), "allowed": allowed(hints[name])}
+        for name, usual in defaults(kind).items()
+    }
 
 
 def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -54,6 +64,8 @@ def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]
 def allowed(hint: Any) -> str:
     origin, inner = get_origin(hint), get_args(hint)
     if origin is Annotated:
+        if inner[1].low == _TINY:
+            return "a number above 0"
         return f"{allowed(inner[0])} from {inner[1].low:g} to {inner[1].high:g}".replace(" to 1e+09", " up")
     if origin is Literal:
         return f"one of {', '.join(inner)}"

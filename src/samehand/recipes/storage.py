@@ -20,7 +20,7 @@ from samehand.errors import SamehandError
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.recipes.cache import file_digest
-from samehand.recipes.catalogue import DESCRIPTION
+from samehand.recipes.catalogue import DESCRIPTION, PARTS
 from samehand.recipes.chat import Chat
 from samehand.recipes.extras import require_transformers
 from samehand.recipes.part import RecipeWarning
@@ -28,7 +28,6 @@ from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import spelt
 
 FORMAT = 1
-PARTS = "recipe.skops"
 
 _TREE = "sklearn.tree._tree.Tree"  # skops cannot vouch for its indices, so `_check_tree` does
 _SPARSE = "scipy.sparse._csr.csr_matrix", "scipy.sparse._csr.csr_array"

@@ -2,8 +2,12 @@
 
 import re
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
 from samehand.text import normalise, tokenise
 
+WORD = re.compile(r"[^\W_]+(?:['’][^\W_]{1,2}\b)?")  # for finding a word again in the text as it was written
+_CONTRACTION = re.compile("['’]")
 _SENTENCE = re.compile(r"\S.*?(?:[.!?。]+[\"')\]]*(?= |$)|$)")
 _TITLE = re.compile(r"\b(Mr|Mrs|Ms|Dr|St|Prof|Capt|Col)\. ")
 
@@ -31,3 +35,9 @@ def split_pieces(text: str, words: int) -> list[str]:
     parts = text.split()
     count = max(round(len(parts) / words), 1)
     return [" ".join(parts[len(parts) * at // count : len(parts) * (at + 1) // count]) for at in range(count)]
+
+
+def content_words(text: str) -> set[str]:
+    """The distinct words in lower case, without English stop words or single letters."""
+    words = set(map(str.lower, WORD.findall(text)))
+    return {word for word in words if len(word) > 1 and not _CONTRACTION.search(word)} - ENGLISH_STOP_WORDS

@@ -35,15 +35,21 @@ def model_folder(name: str) -> Path:
     return Path(name).expanduser() if Path(name).expanduser().is_dir() else _downloaded(name)
 
 
-@cache
-def _downloaded(name: str) -> Path:
-    download = require("huggingface_hub").snapshot_download
+def downloaded_folder(name: str) -> Path | None:
+    """Where the hub's model already is, if anywhere. The network is not used."""
     with suppress(OSError, ValueError):
+        download = require("huggingface_hub").snapshot_download
         folder = Path(download(name, allow_patterns=_FILES, local_files_only=True))
         if any(folder.glob("model*.safetensors")) and any(folder.glob("tokenizer*")):
             return folder
+    return None
+
+
+@cache
+def _downloaded(name: str) -> Path:
     with reading_model(name):
-        return Path(download(name, allow_patterns=_FILES))
+        download = require("huggingface_hub").snapshot_download
+        return downloaded_folder(name) or Path(download(name, allow_patterns=_FILES))
 
 
 def fingerprint(folder: Path) -> str:

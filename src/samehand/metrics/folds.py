@@ -1,0 +1,62 @@
+"""Which pairs to train on and which to score. `authors` has a row a pair, and a column for each side."""
+
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, StratifiedShuffleSplit
+
+from samehand.metrics.measures import Array
+
+Split = tuple[Array, Array]  # rows to train on, and rows to score
+
+
+def folds(labels: Array, count: int, seed: int = 0, authors: Array | None = None) -> list[Split]:
+    """Every pair is scored exactly once; with `authors`, by a model that saw neither of its authors."""
+    if authors is None:
+        return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(labels, labels))
+    people = _numbered(authors)
+    size = people.max() + 1
+    circles = connected_components(coo_array((np.ones(len(people)), people.T), (size, size)))[1][people[:, 0]]
+    if np.bincount(circles).max() <= len(labels) / count:
+        return list(
+            StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(labels, labels, circles)
+        )
+
+    # Pairs link nearly every author to every other. So authors are dealt into groups, and for each two,
+    # their pairs are scored by a model of the other groups.
+    rng, count = np.random.default_rng(seed), max(count, 3)
+    groups = (rng.permutation(size) % count)[people]
+    within = groups[:, 0] == groups[:, 1]
+    groups_scored = groups.copy()
+    groups_scored[within, 1] = (groups[within, 0] + rng.integers(1, count, within.sum())) % count
+    splits = [
+        (np.flatnonzero(~np.isin(groups, two).any(1)), np.flatnonzero(np.isin(groups_scored, two).all(1)))
+        for two in combinations(range(count), 2)
+    ]
+    return [(_balanced(train, labels, rng), test) for train, test in splits if len(test)]
+
+
+def holdout(labels: Array, share: float, seed: int = 0, authors: Array | None = None) -> list[Split]:
+    """About that share is scored. With `authors`, pairs that straddle the two sets are in neither."""
+    if authors is None:
+        count = int(np.clip(round(share * len(labels)), 2, len(labels) - 2))
+        return list(StratifiedShuffleSplit(1, test_size=count, random_state=seed).split(labels, labels))
+    people, rng = _numbered(authors), np.random.default_rng(seed)
+    # Both of two strangers must be held out, hence the root.
+    held = (rng.permutation(people.max() + 1) < (people.max() + 1) * share**0.5)[people]
+    train, test = np.flatnonzero(~held.any(1)), np.flatnonzero(held.all(1))
+    return [(_balanced(train, labels, rng), _balanced(test, labels, rng))]
+
+
+def _numbered(authors: Array) -> Array:
+    return np.unique(authors, return_inverse=True)[1].reshape(-1, 2)
+
+
+def _balanced(rows: Array, labels: Array, rng: np.random.Generator) -> Array:
+    """Thinned to the whole set's class balance, since leaving authors out takes more pairs of strangers."""
+    classes, whole = [rows[labels[rows] == label] for label in (0, 1)], np.bincount(labels)
+    share = min(len(own) / total for own, total in zip(classes, whole, strict=True))
+    kept = [rng.permutation(own)[: round(share * total)] for own, total in zip(classes, whole, strict=True)]
+    return np.sort(np.concatenate(kept))
