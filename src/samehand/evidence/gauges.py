@@ -19,8 +19,7 @@ class Gauges:
         self._small = self._words & (lexicon.shapes == Shape.LOWER)
         self._unknown = self._small & lexicon.is_placeholder
         self._function = self._words & ~lexicon.is_placeholder[lexicon.outlines]
-        self._odd = np.isin(lexicon.shapes, [Shape.MARK, Shape.NUMBER])
-        self._odd[[0, *(marks[mark] for mark in PROSE_MARKS & marks.keys())]] = False
+        self._odd = lexicon.is_odd_mark | (lexicon.shapes == Shape.NUMBER)
         self._pause = np.isin(np.arange(len(lexicon)), [marks[mark] for mark in ",;" if mark in marks])
         self._opener = ~lexicon.is_placeholder & (lexicon.shapes == Shape.TITLE)
         self._opener[

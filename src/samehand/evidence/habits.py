@@ -23,7 +23,8 @@ _SYMBOL_BITS = 20
 
 def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
     """Where each pattern starts, and its hash: one or two style symbols, or three outlines."""
-    styles, outlines = lexicon.habits[passages.symbols], lexicon.outlines[passages.symbols]
+    styles = lexicon.habits[passages.symbols]
+    outlines = lexicon.outlines[passages.symbols] * (styles > 0)
     places, keys = [], []
     for symbols, length in (styles, 1), (styles, 2), (outlines, 3):
         count = len(symbols) - length + 1

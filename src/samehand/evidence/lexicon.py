@@ -20,6 +20,7 @@ from samehand.text import Shape, Tokens
 TITLES = frozenset(
     ["I", "O", "Mr", "Mrs", "Miss", "Dr", "Sir", "God", "OK", "Im", "Ive", "IMO", "IMHO", "BTW", "LOL"]
 )
+_PROSE_MARKS = set(".,;:!?\"'—-()")
 
 
 class Placeholder(IntEnum):
@@ -45,7 +46,7 @@ class Lexicon:
     shapes: NDArray[np.uint8]
     outlines: NDArray[np.int32]  # itself if a function word or a mark, else its placeholder
     styles: NDArray[np.int32]  # itself, or its placeholder if it says more of topic than of author
-    habits: NDArray[np.int32]  # likewise, but stricter: this channel matches words exactly
+    habits: NDArray[np.int32]  # likewise, but stricter: this channel matches exactly. 0 for an odd mark
 
     def __len__(self) -> int:
         return len(self.shapes)
@@ -63,6 +64,14 @@ class Lexicon:
     @cached_property
     def is_placeholder(self) -> NDArray[np.bool_]:
         return np.arange(len(self)) < len(Placeholder) + len(self.endings)
+
+    @cached_property
+    def is_odd_mark(self) -> NDArray[np.bool_]:
+        """Marks that belong to markup, code or figures more than to sentences."""
+        marks = np.flatnonzero(self.shapes == Shape.MARK)[1:]
+        odd = np.zeros(len(self), bool)
+        odd[marks] = [self.names[mark] not in _PROSE_MARKS for mark in marks]
+        return odd
 
     @cached_property
     def is_word(self) -> NDArray[np.bool_]:

@@ -92,7 +92,7 @@ class Profiler:
     def profile(self, reading: Reading) -> Profiles:
         passages = reading.passages
         encodings, style, leaning = self.style(passages)
-        register, unfamiliar = self.registers.locate(encodings)
+        register, unfamiliar = self.registers.locate(passages)
         words, shares = self._gauges.read(passages)
         return Profiles(
             words=words,

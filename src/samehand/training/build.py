@@ -13,6 +13,7 @@ from safetensors.numpy import load_file, save
 
 from samehand.errors import SamehandError
 from samehand.evidence.lexicon import Lexicon
+from samehand.evidence.passages import Passages
 from samehand.evidence.profiles import Profiler
 from samehand.evidence.registers import Registers
 from samehand.files import replacing_file
@@ -134,18 +135,18 @@ def _train_profiler(
         np.where(topical > limit, lexicon.outlines, lexicon.styles)
         for limit in (settings.topic_limit, min(settings.habit_topic_limit, settings.topic_limit))
     )
-    lexicon = replace(lexicon, styles=styles, habits=habits)
+    lexicon = replace(lexicon, styles=styles, habits=habits * ~lexicon.is_odd_mark)
     shares = works.shares([settings.emphasis_on(genre) for genre in genres])
     encoder = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
     blocks = Blocks.of(works, lexicon, encoder, progress)
-    writers = rng.choice(len(shares), 30_000, p=shares)
-    encodings = blocks.stretch(works.firsts[writers], works.firsts[writers + 1], 400, rng)[0]
+    writers = rng.choice(len(shares), 20_000, p=shares)
+    samples = Passages.each(list(works.crops(writers, 400, rng)))
     return Profiler(
         lexicon=lexicon,
         encoder=encoder,
         head=train_head(works, shares, blocks, settings, progress),
         habits=train_habits(works, lexicon, rng, progress),
-        registers=Registers.fit(encodings, works.genres[writers]),
+        registers=Registers.fit(samples, works.genres[writers], lexicon),
         subjects=train_subjects(works, shares, lexicon, settings, progress),
     )
 
