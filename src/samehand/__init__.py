@@ -9,20 +9,36 @@ from typing import TYPE_CHECKING
 from samehand.errors import SamehandError
 
 if TYPE_CHECKING:
+    from samehand.tasks.attribution import attribute
+    from samehand.tasks.clustering import cluster
+    from samehand.tasks.segmentation import segment
     from samehand.verifier.comparison import compare, embed
     from samehand.verifier.estimator import Verifier
     from samehand.verifier.result import Comparison
     from samehand.verifier.storage import load_model
 
-__all__ = ["Comparison", "SamehandError", "Verifier", "compare", "embed", "load_model"]
+__all__ = [
+    "Comparison",
+    "SamehandError",
+    "Verifier",
+    "attribute",
+    "cluster",
+    "compare",
+    "embed",
+    "load_model",
+    "segment",
+]
 __version__ = "0.1.0"
 
 _HOMES = {
     "Comparison": "verifier.result",
     "Verifier": "verifier.estimator",
+    "attribute": "tasks.attribution",
+    "cluster": "tasks.clustering",
     "compare": "verifier.comparison",
     "embed": "verifier.comparison",
     "load_model": "verifier.storage",
+    "segment": "tasks.segmentation",
 }
 
 

@@ -11,7 +11,18 @@ from typing import Annotated
 import typer
 
 from samehand import __version__
-from samehand.cli import build, compare, evaluate, predict, recipes, report, train
+from samehand.cli import (
+    attribute,
+    build,
+    cluster,
+    compare,
+    evaluate,
+    predict,
+    recipes,
+    report,
+    segment,
+    train,
+)
 from samehand.errors import SamehandError
 from samehand.files import printable
 
@@ -22,6 +33,9 @@ for command in (
     train.train,
     evaluate.evaluate,
     report.report,
+    attribute.attribute,
+    cluster.cluster,
+    segment.segment,
     recipes.recipes,
     build.build,
 ):

@@ -1,6 +1,6 @@
 """Evidence that needs no word list, and so works in any language.
 
-Each score asks how much more two texts differ than two samples of one text would. That is zero by construction
+Each score asks how much more two texts differ than two samples of one text would. That is zero
 in every language, which is what lets a calibration on some languages serve for others.
 """
 
@@ -95,7 +95,7 @@ class Outline:
         return run_hashes(keys, length)[whole], self.owners[whole]
 
     def letters(self, length: int) -> tuple[Keys, NDArray[np.intp]]:
-        """Runs of characters, without names and numbers. One space follows each token, however it was typed."""
+        """Runs of characters, without names and numbers. One space follows each token, however typed."""
         widths = self.lengths + 1
         token = np.repeat(np.arange(len(widths)), widths)
         place = np.arange(len(token)) - (np.cumsum(widths) - widths)[token]
@@ -135,7 +135,7 @@ def rates(outline: Outline) -> NDArray[np.float64]:
 
 
 def gauges(outline: Outline) -> Floats:
-    """(passages, `GAUGES`): how far each is from prose in a script with spaces, and from the other of its pair."""
+    """(passages, `GAUGES`): how far each is from prose in a script with spaces, and from its partner."""
     tokens, count, lengths = outline.tokens, outline.count, outline.lengths
     words = count(tokens.is_word) + 1
     prose = outline.among("".join(PROSE_MARKS) + _OTHER_PROSE_MARKS)
@@ -194,4 +194,4 @@ def _excess(keys: Keys, sides: NDArray[np.intp], pairs: int) -> tuple[NDArray[np
     excess = ((q * first - p * second) ** 2 - q * q * first - p * p * second) / (uses * p * q)
     information = (uses - 1) * 4 * p * q
     weights = 1 / (1 + information / _SATURATION)
-    return np.bincount(pair, excess * weights, pairs), np.bincount(pair, information * weights, pairs)
+    return tuple(np.bincount(pair, part * weights, pairs).astype(float) for part in (excess, information))

@@ -14,16 +14,14 @@ ENGLISH = "en"
 _AS_ENGLISH = ("pcm", "zxx")
 _SLICES, _SLICE = 4, 250  # the sample of a long text, in characters
 _PLAUSIBLE = 0.05  # of the likeliest language's probability: Spanish and Galician are close in a short text
-_NAMES = dict(
-    entry.split(":")
-    for entry in """
+_SPELT = """
     af:Afrikaans ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek
     en:English es:Spanish et:Estonian fa:Persian fi:Finnish fr:French gl:Galician grc:Greek he:Hebrew hi:Hindi
     hr:Croatian hu:Hungarian id:Indonesian is:Icelandic it:Italian ja:Japanese ko:Korean la:Latin
     lt:Lithuanian lv:Latvian nl:Dutch no:Norwegian pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak
     sl:Slovene sr:Serbian sv:Swedish th:Thai tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese
-    """.split()
-)
+"""
+_NAMES = dict(entry.split(":") for entry in _SPELT.split())
 
 
 def language_name(code: str) -> str:
@@ -38,9 +36,9 @@ def chances(tokens: Tokens, texts: Sequence[int]) -> NDArray[np.float64]:
     return np.array([[row[code] for code in _codes()] for row in rows]).reshape(-1, len(_codes()))
 
 
-def identify(found: NDArray[np.float64]) -> list[str]:
-    """Each row's language. Those that could be in the language of most of them are taken to be."""
-    common = found.sum(0).argmax()
+def identify(found: NDArray[np.float64], expected: str | None = None) -> list[str]:
+    """Each row's language. Those that could be in the `expected` one, or that of most, are taken to be."""
+    common = _codes().index(expected) if expected else found.sum(0).argmax()
     agrees = found[:, common] >= _PLAUSIBLE * found.max(1)
     return [_codes()[column] for column in np.where(agrees, common, found.argmax(1))]
 

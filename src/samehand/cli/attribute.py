@@ -1,0 +1,87 @@
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from samehand.cli import options
+from samehand.cli import task_options as task
+from samehand.cli.terminal import showing_progress
+from samehand.errors import SamehandError
+from samehand.files import Columns, read_collection, write_table
+
+
+@options.with_columns("text", "author", "document")
+def attribute(
+    questioned: Annotated[Path, Argument(help="The texts in question: a file, a folder or a table.")],
+    known: Annotated[
+        Path, Option(metavar="TEXTS", help="The candidates' texts, with authors: a folder or a table.")
+    ],
+    closed: task.ClosedOption = False,
+    output: task.TableOutput = None,
+    html: task.HtmlOption = None,
+    picture: task.PictureOption = None,
+    model: options.ModelOption = None,
+    recipe: Annotated[str | None, Option(metavar="NAME", help="Rank by bertaa, impostors or delta.")] = None,
+    words: task.WordsOption = None,
+    culling: task.CullingOption = None,
+    distance: task.DistanceOption = None,
+    sample_size: task.SampleOption = None,
+    frequencies: task.FrequenciesOption = None,
+    metadata: options.MetadataOption = None,
+    as_json: options.JsonOption = False,
+    *,
+    columns: Columns,
+) -> None:
+    """Which of the known authors wrote each QUESTIONED text, if any did?"""
+    from samehand.recipes.watching import watching
+    from samehand.tasks import attribution
+    from samehand.verifier.storage import model_files
+
+    delta = task.DeltaSettings.of(recipe, words, culling, distance, sample_size, frequencies)
+    classifier = _classifier(recipe, delta)
+    asked = delta.sampled(read_collection(questioned, columns=replace(columns, author=None)))
+    given = delta.sampled(read_collection(known, columns=columns, authors=True, metadata=metadata))
+    inputs = [*asked.sources, *given.sources, *model_files(model)]
+    printed = task.check_outputs(
+        inputs, as_json=as_json, tables=[output, frequencies], pictures=[picture], others=[html]
+    )
+    with showing_progress() as progress, watching(progress):
+        result = attribution.attribute(
+            asked, given, closed=closed, model=model, classifier=classifier, progress=progress
+        )
+    if recipe:
+        result = replace(result, method=str(delta) if recipe == "delta" else recipe)
+
+    if output:
+        write_table(output, result.table())
+    if frequencies:
+        write_table(frequencies, task.frequency_table(classifier.frequencies_, given, asked))
+    if html or picture:
+        from samehand.reports.attribution import attribution_figure, attribution_page
+        from samehand.reports.figures import save_figure
+        from samehand.reports.page import write_page
+
+        if html:
+            write_page(html, attribution_page(result))
+        if picture:
+            save_figure(attribution_figure(result), picture)
+    task.show(result, as_json=as_json, printed=printed)
+
+
+def _classifier(recipe: str | None, delta: task.DeltaSettings) -> Any:
+    if recipe == "delta":
+        from samehand.recipes.delta import DeltaClassifier
+
+        return DeltaClassifier(delta.words, delta.culling, delta.distance)
+    if recipe == "impostors":
+        from samehand.recipes.impostors import ImpostorsClassifier
+
+        return ImpostorsClassifier()
+    if recipe == "bertaa":
+        from samehand.recipes.bertaa import BertAAClassifier
+
+        return BertAAClassifier()
+    if recipe:
+        raise SamehandError(f"attribute has no recipe {recipe!r}.\nChoose bertaa, impostors or delta.")
+    return None

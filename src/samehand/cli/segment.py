@@ -1,0 +1,97 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from samehand.cli import options
+from samehand.cli import task_options as task
+from samehand.cli.terminal import note, showing_progress
+from samehand.errors import SamehandError
+from samehand.files import Columns, read_collection, read_document, write_table
+from samehand.files.folders import is_folder
+
+if TYPE_CHECKING:
+    from samehand.tasks.changes import ChangeDetector
+    from samehand.verifier.model import Model
+
+
+@options.with_columns("text", "author", "document")
+def segment(
+    text: Annotated[Path, Argument(help="One document, or a folder of PAN's style-change problems.")],
+    known: Annotated[
+        Path | None, Option(metavar="TEXTS", help="Candidates' texts, for a rolling attribution.")
+    ] = None,
+    closed: task.ClosedOption = False,
+    train: Annotated[
+        Path | None, Option(metavar="DIR", help="Learn first from PAN's problems and their truth files.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        Option(
+            "-o", "--output", metavar="OUT", help="A table of paragraphs; for PAN, a folder of solutions."
+        ),
+    ] = None,
+    html: task.HtmlOption = None,
+    picture: task.PictureOption = None,
+    model: options.ModelOption = None,
+    metadata: options.MetadataOption = None,
+    as_json: options.JsonOption = False,
+    *,
+    columns: Columns,
+) -> None:
+    """Where does the author change inside TEXT?"""
+    from samehand.tasks import segmentation
+    from samehand.verifier.storage import load_model, model_files
+
+    if is_folder(text):
+        if not output or known or closed or html or picture or as_json:
+            raise SamehandError(
+                "A folder is read as PAN's style-change problems, which take -o and perhaps --train.\n"
+                "Add -o DIR and leave other outputs out, or name one document."
+            )
+        _solve(text, output, train, load_model(model))
+        return
+    document = read_document(text)
+    given = read_collection(known, columns=columns, authors=True, metadata=metadata) if known else None
+    inputs = [text, *(given.sources if given else ()), *model_files(model)]
+    printed = task.check_outputs(inputs, as_json=as_json, tables=[output], pictures=[picture], others=[html])
+    chosen = load_model(model)
+    detector = _detector(train, chosen)
+    with showing_progress() as progress:
+        result = segmentation.segment(
+            document, given, closed=closed, detector=detector, model=chosen, progress=progress
+        )
+
+    if output:
+        write_table(output, result.table())
+    if html or picture:
+        from samehand.reports.figures import save_figure
+        from samehand.reports.page import write_page
+        from samehand.reports.segmentation import segmentation_figure, segmentation_page
+
+        if html:
+            write_page(html, segmentation_page(result))
+        if picture:
+            save_figure(segmentation_figure(result), picture)
+    task.show(result, as_json=as_json, printed=printed)
+
+
+def _solve(folder: Path, output: Path, train: Path | None, model: "Model") -> None:
+    from samehand.files.style_change import check_solutions, read_problems, write_solutions
+    from samehand.tasks.changes import solve
+
+    problems, inputs = read_problems(folder), [folder, *([train] if train else [])]
+    check_solutions(output, [problem.id for problem in problems], inputs)
+    detector = _detector(train, model)
+    with showing_progress() as progress:
+        solutions = solve(problems, model, detector, progress)
+    write_solutions(output, solutions, inputs=inputs)
+    note(f"{output}: {len(solutions):,} solutions, with {sum(map(sum, solutions.values())):,} changes.")
+
+
+def _detector(train: Path | None, model: "Model") -> "ChangeDetector | None":
+    from samehand.files.style_change import read_problems
+    from samehand.tasks.changes import ChangeDetector
+
+    with showing_progress() as progress:
+        return ChangeDetector.fit(read_problems(train), model=model, progress=progress) if train else None

@@ -1,0 +1,72 @@
+"""The page and pictures of an attribution."""
+
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from samehand.reports.figures import GREY, drawing, inline_svg
+from samehand.reports.labels import LINE, NO_COLOUR, colour, inches, label, rows
+from samehand.reports.page import render_page
+from samehand.tasks.attribution_result import NOBODY, Attribution
+from samehand.tasks.printing import percent
+from samehand.tasks.zeta import Zeta
+
+_COLOURED, _DRAWN, _DETAILED = 7, 200, 50
+
+
+def attribution_page(result: Attribution) -> str:
+    zeta = result.zeta and inline_svg(zeta_figure(result.zeta), "The words that each candidate prefers")
+    picture = inline_svg(attribution_figure(result), "Each candidate's probability for each text")
+    return render_page(
+        "attribution.html", result=result, picture=picture, zeta=zeta, chance=percent, detailed=_DETAILED
+    )
+
+
+def attribution_figure(result: Attribution) -> Figure:
+    """One bar a text, shared among the candidates by their probabilities."""
+    answers = result.answers[:_DRAWN]
+    chances = [dict(answer.ranking) for answer in answers]
+    shown = sorted(sorted(result.candidates, key=lambda name: -sum(own[name] for own in chances))[:_COLOURED])
+    parts = [(label(name), colour(at), [own[name] for own in chances]) for at, name in enumerate(shown)]
+    if len(shown) < len(result.candidates):
+        rest = [sum(own.values()) - sum(own[name] for name in shown) for own in chances]
+        parts.append(("other candidates", GREY, rest))
+    if not result.closed:
+        parts.append((NOBODY, NO_COLOUR, [answer.nobody for answer in answers]))
+    names, verdicts = [label(a.document) for a in answers], [label(a.headline) for a in answers]
+    middles, height, size = rows(
+        [max(both, key=lambda s: s.count("\n")) for both in zip(names, verdicts, strict=True)], 0.08
+    )
+    key = [name for name, *_ in parts]
+    columns = max(min(int(5 / (inches(key) + 0.6)), len(key)), 1)
+    key_height = -(-len(key) // columns) * (max(name.count("\n") for name in key) + 1.3) * LINE
+    with drawing(4.5 + inches(names) + inches(verdicts), height + 1 + key_height) as figure:
+        axes, left = figure.subplots(), [0.0] * len(answers)
+        for _, shade, widths in parts:
+            axes.barh(middles, widths, size / 9 * LINE, left=left, color=shade)
+            left = [a + b for a, b in zip(left, widths, strict=True)]
+        axes.set_yticks(middles, names, fontsize=size)
+        axes.secondary_yaxis("right").set_yticks(middles, verdicts, fontsize=size)
+        axes.set(xlim=(0, 1), ylim=(height, 0), xlabel="Probability")
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        if len(answers) < len(result):
+            axes.set_title(f"The first {len(answers)} of {len(result):,} texts")
+        handles = [Patch(color=shade) for _, shade, _ in parts]
+        figure.legend(handles, key, loc="outside upper center", ncols=columns)
+    return figure
+
+
+def zeta_figure(zeta: Zeta) -> Figure:
+    sides = zeta.preferred, zeta.avoided
+    words = [[label(marker.word, 24) for marker in markers] for markers in sides]
+    titles = [label(f"{name} prefers", 30) for name in zeta.authors]
+    height = max(rows(own or [""])[1] for own in words) + LINE * max(title.count("\n") for title in titles)
+    with drawing(6 + inches(words[0]) + inches(words[1]), height + 1.1) as figure:
+        for at, axes in enumerate(figure.subplots(1, 2, sharex=True)):
+            axes.barh(range(len(sides[at])), [abs(marker.zeta - 1) for marker in sides[at]], color=colour(at))
+            axes.set_yticks(range(len(sides[at])), words[at])
+            axes.set(
+                title=titles[at], xlabel="Lead in the share of segments", ylim=(len(sides[at]) + 0.1, -1)
+            )
+            axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    return figure

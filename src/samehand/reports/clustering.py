@@ -1,0 +1,82 @@
+"""The page and pictures of a clustering."""
+
+from collections import Counter
+
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from samehand.reports.figures import GREY, drawing, inline_svg
+from samehand.reports.labels import colour, inches, label, rows
+from samehand.reports.page import render_page
+from samehand.tasks.clustering import Clustering
+
+_NAMED, _LONGEST_NAME = 20, 32  # beyond these, names on the map would cover each other
+
+
+def clustering_page(result: Clustering) -> str:
+    return render_page(
+        "clustering.html",
+        result=result,
+        tree=inline_svg(tree_figure(result), "A tree of the texts"),
+        map=inline_svg(map_figure(result), "A map of the texts"),
+    )
+
+
+def tree_figure(result: Clustering) -> Figure:
+    """Each group has a colour, and each branch its bootstrap support in percent."""
+    tree, shades = result.tree, _shades(result)
+    order = tree.members[-1]
+    names = [label(f"{result.documents[text]} [{result.clusters[text]}]", 60) for text in order]
+    middles, height, size = rows(names, 0.05)
+    places = {text: (0.0, middle) for text, middle in zip(order, middles, strict=True)}
+    with drawing(5 + inches(names), height + 0.7) as figure:
+        axes, lines, colours = figure.subplots(), [], []
+        for node, (children, share) in enumerate(zip(tree.children, result.support, strict=True), tree.size):
+            (x1, y1), (x2, y2), x = places[children[0]], places[children[1]], tree.joins[node - tree.size, 2]
+            places[node], members = (x, (y1 + y2) / 2), tree.members[node]
+            lines.append([(x1, y1), (x, y1), (x, y2), (x2, y2)])
+            colours.append(shades[members[0]] if len({result.clusters[m] for m in members}) == 1 else GREY)
+            if len(members) < tree.size:
+                axes.annotate(
+                    f"{share * 100:.0f}",
+                    places[node],
+                    (-2, 1.5),
+                    textcoords="offset points",
+                    ha="right",
+                    size=size * 0.75,
+                )
+        axes.add_collection(LineCollection(lines, colors=colours, linewidths=1.3))
+        axes.yaxis.tick_right()
+        axes.set_yticks(middles, names, fontsize=size)
+        for tick, text in zip(axes.get_yticklabels(), order, strict=True):
+            tick.set_color(shades[text])
+        axes.tick_params("y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.set(xlim=(1.05 * tree.joins[-1, 2] or 1, 0), ylim=(height, 0), xlabel="Distance (Ward's method)")
+    return figure
+
+
+def map_figure(result: Clustering) -> Figure:
+    """Texts that are near in style are near on it, as far as two dimensions allow."""
+    places, shades = result.map, _shades(result)
+    named = len(places) <= _NAMED and max(map(len, result.documents)) <= _LONGEST_NAME
+    with drawing(7.5, 5.5) as figure:
+        axes = figure.subplots()
+        axes.scatter(places[:, 0], places[:, 1], c=shades, s=24)
+        for place, name, number, shade in zip(places, result.documents, result.clusters, shades, strict=True):
+            # Towards the middle, where there is always room.
+            side, align = (-4, "right") if place[0] > 0 else (4, "left")
+            text = label(name) if named else str(number)
+            axes.annotate(text, place, (side, 2), textcoords="offset points", ha=align, color=shade, size=8)
+        axes.margins(0.08)
+        axes.set(xlabel="First coordinate", ylabel="Second coordinate", xticks=[], yticks=[])
+        axes.set_title("" if named else "Each text is marked with its group's number")
+    return figure
+
+
+def _shades(result: Clustering) -> list[str]:
+    """Groups take the colours in turn down the tree, so that neighbours differ. A text by itself is grey."""
+    sizes = Counter(result.clusters)
+    groups = dict.fromkeys(n for text in result.tree.members[-1] if sizes[n := result.clusters[text]] > 1)
+    shades = {number: colour(at) for at, number in enumerate(groups)}
+    return [shades.get(number, GREY) for number in result.clusters]

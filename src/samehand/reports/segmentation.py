@@ -1,0 +1,78 @@
+"""The page and picture of a segmentation."""
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from samehand.reports.figures import GREY, drawing, inline_svg
+from samehand.reports.labels import NO_COLOUR, colour, inches, label, rows
+from samehand.reports.page import render_page
+from samehand.tasks.attribution_result import NOBODY
+from samehand.tasks.printing import percent
+from samehand.tasks.segmentation import Segmentation
+
+_COLOURED, _NUMBERED = 7, 12
+
+
+def segmentation_page(result: Segmentation) -> str:
+    picture = inline_svg(segmentation_figure(result), "The chance of a change of author along the text")
+    return render_page("segmentation.html", result=result, picture=picture, chance=percent)
+
+
+def segmentation_figure(result: Segmentation) -> Figure:
+    """The chance of a change at each paragraph and, below it, the rolling attribution."""
+    names = _leading(result)
+    key = [label(name, 30) for name in names] + [NOBODY, "other candidates"] * bool(names)
+    height = max(5, rows(key, 0.06)[1] + 0.5) if names else 3
+    with drawing(8 + inches(key), height) as figure:
+        panels = figure.subplots(1 + bool(names), sharex=True, squeeze=False)[:, 0]
+        top = panels[0]
+        for number, part in enumerate(result.segments):
+            start = result.starts[part.start]
+            top.axvspan(
+                start, result.starts[part.stop], color=NO_COLOUR, alpha=0.2 + 0.4 * (number % 2), lw=0
+            )
+            if part.probability and len(result.changes) <= _NUMBERED:
+                top.annotate(
+                    f"¶ {part.start}",
+                    (start, part.probability),
+                    (0, 2),
+                    textcoords="offset points",
+                    ha="center",
+                )
+        shades = ["black" if place in result.changes else GREY for place in range(len(result.chances))]
+        top.vlines(result.starts[:-1], 0, result.chances, colors=shades, linewidth=1.5)
+        top.set(title="Chance that the author changes at each paragraph", ylim=(0, 1.1))
+        if names:
+            _draw_rolling(panels[1], result, names)
+        for axes in panels:
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        panels[-1].set(xlim=(0, max(result.starts[-1], 1)), xlabel="Words from the start")
+    return figure
+
+
+def _leading(result: Segmentation) -> list[str]:
+    names = result.rolling[0].probabilities if result.rolling else {}
+    return sorted(
+        sorted(names, key=lambda name: -sum(w.probabilities[name] for w in result.rolling))[:_COLOURED]
+    )
+
+
+def _draw_rolling(axes: Axes, result: Segmentation, names: list[str]) -> None:
+    windows = [result.rolling[0], *result.rolling, result.rolling[-1]]
+    places = [0, *((window.start + window.stop) / 2 for window in result.rolling), result.starts[-1]]
+    layers = [
+        (label(name, 30), colour(at), [w.probabilities[name] for w in windows])
+        for at, name in enumerate(names)
+    ]
+    others = [sum(p for name, p in w.probabilities.items() if name not in names) for w in windows]
+    nobody = [1 - sum(window.probabilities.values()) for window in windows]
+    layers += [
+        layer
+        for layer in (("other candidates", GREY, others), (NOBODY, NO_COLOUR, nobody))
+        if max(layer[2]) > 1e-6
+    ]
+    key, shades, heights = zip(*layers, strict=True)
+    handles = axes.stackplot(places, *heights, colors=shades)
+    axes.set(title="Rolling attribution: each candidate's probability", ylim=(0, 1))
+    axes.figure.legend(handles[::-1], key[::-1], loc="outside right lower")

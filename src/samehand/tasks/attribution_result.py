@@ -1,0 +1,141 @@
+"""The answer to an attribution, as data and in plain words."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from samehand.tasks.printing import Printed, counted, percent
+from samehand.tasks.zeta import Zeta
+
+NOBODY = "none of these"
+_IN_FULL = 20  # texts; of more, each gets one line
+
+
+@dataclass(frozen=True)
+class DecidingHabit:
+    """A small word or a mark, and its uses in 1,000 words."""
+
+    habit: str
+    questioned: float
+    leader: float
+    runner_up: float
+
+
+@dataclass(frozen=True)
+class Answer(Printed):
+    """Who wrote one questioned text."""
+
+    document: str
+    author: str | None  # None for "none of these"
+    probability: float  # of that answer
+    ranking: tuple[tuple[str, float], ...]  # every candidate, likeliest first
+    nobody: float  # the probability of "none of these"; with the ranking's, it sums to 1
+    words: int
+    habits: tuple[DecidingHabit, ...]  # for the first of the ranking against the second
+    topic_words: tuple[str, ...]  # the names and rare words that decided, if style did not
+    cautions: tuple[str, ...]
+
+    @property
+    def headline(self) -> str:
+        return f"{self.author or NOBODY} ({percent(self.probability)})"
+
+    def lines(self) -> Iterator[str]:
+        yield f"{self.document}: {self.headline}"
+        yield "  Ranking: " + ", ".join(f"{name} {percent(chance)}" for name, chance in self.ranking[:5])
+        if self.habits and self.author:
+            rates = (f"[{h.habit}] {h.questioned:g} / {h.leader:g} / {h.runner_up:g}" for h in self.habits)
+            names = " / ".join(name for name, _ in self.ranking[:2])
+            yield f"  Habits, per 1,000 words (this text / {names}): " + ";  ".join(rates)
+        yield from (f"  Caution: {caution}" for caution in self.cautions)
+
+
+@dataclass(frozen=True)
+class Check:
+    """How often the likeliest candidate is the right one for a known text, when its document is left out."""
+
+    right: int
+    tested: int
+    by_author: dict[str, tuple[int, int]]  # right, and tested
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.tested if self.tested else None
+
+    def __str__(self) -> str:
+        if not self.tested:
+            return (
+                "It could not be checked on the known texts: that takes two candidates, and more documents."
+            )
+        return (
+            f"On the known texts, leaving out whole documents, it ranks the true author first for "
+            f"{self.right:,} of {self.tested:,} ({self.right / self.tested:.0%})."
+        )
+
+
+@dataclass(frozen=True)
+class Attribution(Printed):
+    """One `Answer` for each questioned text, in their order."""
+
+    answers: tuple[Answer, ...]
+    candidates: tuple[str, ...]
+    closed: bool
+    check: Check
+    zeta: Zeta | None  # between two candidates
+    cautions: tuple[str, ...]
+    method: str
+    path: str
+    model: str
+
+    def __len__(self) -> int:
+        return len(self.answers)
+
+    def __getitem__(self, at: int) -> Answer:
+        return self.answers[at]
+
+    def __iter__(self) -> Iterator[Answer]:
+        return iter(self.answers)
+
+    @property
+    def authors(self) -> list[str | None]:
+        return [answer.author for answer in self.answers]
+
+    @property
+    def assumption(self) -> str:
+        if self.closed:
+            return (
+                "It is assumed that one of the candidates wrote each text, and that all were equally likely."
+            )
+        return 'Beforehand, "none of these" was taken to be as likely as all the candidates together.'
+
+    def table(self) -> dict[str, list[Any]]:
+        """The columns of `attribute -o`."""
+        return {
+            "document": [answer.document for answer in self.answers],
+            "author": [answer.author or "" for answer in self.answers],
+            "probability": [round(answer.probability, 6) for answer in self.answers],
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def lines(self) -> Iterator[str]:
+        for answer in self.answers:
+            if len(self) <= _IN_FULL:
+                yield from (*answer.lines(), "")
+            else:
+                note = " - names and rare words decided" * bool(answer.topic_words)
+                yield f"{answer.document}: {answer.headline}{note}"
+        yield from [""] * (len(self) > _IN_FULL)
+        yield from self.summary()
+
+    def summary(self) -> Iterator[str]:
+        yield f"{counted(len(self.candidates), 'candidate')}. Method: {self.method}. Path: {self.path}."
+        yield from (self.assumption, str(self.check))
+        if self.zeta:
+            for name, markers in zip(
+                self.zeta.authors, (self.zeta.preferred, self.zeta.avoided), strict=True
+            ):
+                yield f"{name} prefers, and the other avoids (Zeta): " + ", ".join(
+                    m.word for m in markers[:12]
+                )
+        yield from (f"Caution: {caution}" for caution in self.cautions)

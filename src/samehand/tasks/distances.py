@@ -1,0 +1,86 @@
+"""How far apart the texts of a collection are, and how that varies when its features are drawn again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from samehand.evidence.encoder import Floats, unit
+from samehand.evidence.profiles import Profiler
+from samehand.progress import Progress
+from samehand.tasks.candidates import Pieces
+from samehand.verifier.calibration import Doubles
+
+# Of each family, how many of the commonest features count, and their weight. Chosen on English books.
+FAMILIES = {
+    "habits": (1000, 1.0),
+    "habit pairs": (3000, 1.0),
+    "outlines": (2000, 0.5),
+    "words": (2000, 1.0),
+    "4 letters": (4000, 1.0),
+}
+ENCODER = 0.5
+_BLOCKS = 50
+
+
+def cosine_distances(first: Doubles, second: Doubles) -> Doubles:
+    return 1.0 - (unit(first.astype(np.float32)) @ unit(second.astype(np.float32)).T).astype(float)
+
+
+@dataclass(frozen=True)
+class Table:
+    """One row a text, one column a feature, and the distance between any two sets of rows."""
+
+    values: Doubles
+    metric: Callable[[Doubles, Doubles], Doubles] = cosine_distances
+    name: str = "samehand"
+
+    def distances(self) -> Doubles:
+        return self._tidy(self.metric(self.values, self.values))
+
+    def resampled(self, count: int) -> Iterator[Doubles]:
+        """Distances with the features drawn with replacement: Felsenstein's bootstrap (1985)."""
+        rng, width = np.random.default_rng(0), self.values.shape[1]
+        if self.metric is not cosine_distances:
+            for _ in range(count):
+                yield Table(self.values[:, rng.integers(width, size=width)], self.metric).distances()
+            return
+        # Drawing random blocks of features gives the same spread, with no more products to work out.
+        blocks = (self.values[:, own] for own in np.array_split(rng.permutation(width), _BLOCKS))
+        products = np.array([block @ block.T for block in blocks], np.float32)
+        for uses in rng.multinomial(_BLOCKS, np.full(_BLOCKS, 1 / _BLOCKS), count):
+            total = np.tensordot(uses.astype(np.float32), products, 1)
+            lengths = np.sqrt(np.maximum(total.diagonal(), 1e-12))
+            yield self._tidy(1 - total / lengths / lengths[:, None])
+
+    @staticmethod
+    def _tidy(distances: Doubles) -> Doubles:
+        even = np.maximum((distances + distances.T).astype(float) / 2, 0)
+        np.fill_diagonal(even, 0)
+        return even
+
+
+def style_table(texts: Sequence[str], profiler: Profiler, english: bool, progress: Progress) -> Table:
+    """Cosine Delta, over more kinds of feature than words."""
+    return table_of(Pieces(texts, profiler, english, True, progress))
+
+
+def table_of(read: Pieces) -> Table:
+    blocks = [
+        weight**0.5 * _standardised(read.sums @ read.counts.families[name], most)
+        for name, (most, weight) in FAMILIES.items()
+    ]
+    encodings = read.means @ read.counts.encodings
+    return Table(np.hstack([*blocks, ENCODER**0.5 * unit(encodings - encodings.mean(0))]))
+
+
+def _standardised(counts: csr_array, most: int) -> Floats:
+    """Z-scores of the roots of the rates. Features that most texts have come first, which keeps names out."""
+    found, places, spread = np.unique(counts.indices, return_inverse=True, return_counts=True)
+    order = np.lexsort((-np.bincount(places, counts.data), -spread))[:most]
+    common = found[order[spread[order] > 1]]
+    rates = np.sqrt(counts[:, common].toarray() / np.maximum(counts.sum(1), 1)[:, None])
+    return unit(((rates - rates.mean(0)) / (rates.std(0) + 1e-9)).astype(np.float32))

@@ -1,0 +1,131 @@
+"""The texts that a task is given, in whatever form, and the ways it cuts them."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from samehand.errors import SamehandError
+from samehand.evidence.copied import find_runs
+from samehand.files import Collection, Document, as_document, as_documents, read_collection
+from samehand.files.tables.frames import is_frame
+from samehand.text import tokenise
+
+CHARACTERS = 5.6  # a word, with its space
+
+
+def as_collection(source: Any, name: str) -> Collection:
+    """A string is a text and a `Path` a file, folder or table. A mapping gives each text a name."""
+    if isinstance(source, Collection):
+        return source
+    if isinstance(source, os.PathLike) or is_frame(source):
+        return read_collection(source)
+    if isinstance(source, Mapping):
+        documents = [Document(str(key), as_document(text, str(key)).text) for key, text in source.items()]
+    else:
+        documents = as_documents(source, name)
+    if not documents:
+        raise SamehandError(f"There is no {name}.\nPass at least one.")
+    return Collection(f"The {name}s", [d.text for d in documents], distinct(d.name for d in documents))
+
+
+def as_known(source: Any) -> Collection:
+    """Texts with authors: a mapping from each candidate to a text or a list, or a folder or a table."""
+    if isinstance(source, os.PathLike) or is_frame(source):
+        return read_collection(source, authors=True)
+    if isinstance(source, Collection) and source.authors:
+        return source
+    if not isinstance(source, Mapping) or not source:
+        raise SamehandError(
+            'There are no candidates.\nPass the known texts by author, as in {"Ann": [...], "Ben": [...]}.'
+        )
+    rows = []
+    for author, texts in source.items():
+        if not str(author).strip() or not (own := as_documents(texts, f"text by {author}")):
+            raise SamehandError(f"The candidate {author!r} has no name or no text.\nGive each one both.")
+        rows += [(str(author), document) for document in own]
+    names = distinct(document.name for _, document in rows)
+    return Collection("The known texts", [d.text for _, d in rows], names, [author for author, _ in rows])
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    seen: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        seen[name] += 1
+        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return unique
+
+
+def works(collection: Collection) -> list[str]:
+    """What each text is a part of: its `work`, if a table gives one, or else itself."""
+    columns = (values for header, values in collection.extra.items() if header.strip().casefold() == "work")
+    given = next(columns, collection.documents)
+    return [work or document for work, document in zip(given, collection.documents, strict=True)]
+
+
+def in_samples(collection: Collection, words: int) -> Collection:
+    """Each text as consecutive samples of so many words, as stylo's normal sampling: the rest is dropped."""
+    if words < 1:
+        raise SamehandError(f"The sample size is {words}.\nGive a number of words above 0.")
+    texts, names, rows = [], [], []
+    for row, (text, name) in enumerate(zip(collection.texts, collection.documents, strict=True)):
+        tokens = tokenise([text])
+        starts = tokens.starts[tokens.is_word]
+        if len(starts) < words:
+            raise SamehandError(
+                f"{name} has {len(starts):,} words, and a sample needs {words:,}.\n"
+                "Lower the sample size, or leave that text out."
+            )
+        edges = np.append(starts, len(tokens.text))[::words]
+        texts += [tokens.text[start:stop] for start, stop in pairwise(edges)]
+        names += [f"{name}_{number}" for number in range(1, len(edges))]
+        rows += [row] * (len(edges) - 1)
+    authors, whole = collection.authors and [collection.authors[row] for row in rows], works(collection)
+    extra = {"work": [whole[row] for row in rows]}
+    return Collection(collection.name, texts, names, authors, extra, sources=collection.sources)
+
+
+def pieces(text: str, words: int) -> list[str]:
+    """The whole text, in equal parts of about so many words."""
+    count = max(round(len(text) / (words * CHARACTERS)), 1)
+    edges = [_next_space(text, len(text) * part // count) for part in range(1, count)]
+    return [text[start:stop] for start, stop in pairwise([0, *edges, len(text)])]
+
+
+def evenly(count: int, most: int) -> list[int]:
+    """At most so many of `count` places, spread over all of them."""
+    return (
+        list(range(count))
+        if count <= most
+        else ((np.arange(most) + 0.5) * count // most).astype(int).tolist()
+    )
+
+
+def sample(texts: Sequence[str], words: int) -> list[str]:
+    """About so many words from all over these texts, or the texts themselves if they are no longer."""
+    total = sum(map(len, texts)) / CHARACTERS
+    if total <= words:
+        return list(texts)
+    parts = [piece for text in texts for piece in pieces(text, words // 8)]
+    return [parts[at] for at in evenly(len(parts), max(round(len(parts) * words / total), 1))]
+
+
+def without_copies(earlier: Sequence[str], later: Sequence[str] = ()) -> tuple[list[str], list[str]]:
+    """Both lists, less the runs that any `earlier` text has already had, word for word."""
+    tokens = tokenise([*earlier, *later])
+    sides = np.repeat([0, 1], [len(earlier), len(later)])
+    runs = find_runs(tokens, sides)
+    kept = ~np.where(sides[tokens.owners], runs.copied, runs.repeated)
+    texts = []
+    for first, stop in pairwise(tokens.bounds):
+        edges = first + np.flatnonzero(np.diff(kept[first:stop], prepend=False, append=False)).reshape(-1, 2)
+        texts.append(" ".join(tokens.spelling(start, end - 1) for start, end in edges))
+    return texts[: len(earlier)], texts[len(earlier) :]
+
+
+def _next_space(text: str, place: int) -> int:
+    return max(text.find(" ", place, place + 40), place)

@@ -1,0 +1,230 @@
+"""Fit the few weights by which attribute, cluster and segment decide.
+
+    python -m samehand.training.tasks TEXTS... [-o FILE]
+
+Give the texts that the shipped model was built from: only the authors that its encoder never saw are used.
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+from sklearn.linear_model import LogisticRegression
+
+from samehand.errors import SamehandError
+from samehand.files import read_collection, replacing_file
+from samehand.progress import Progress, silent
+from samehand.tasks import boundaries, changes, joins, open_set
+from samehand.tasks.candidates import Known, Separator
+from samehand.tasks.distances import style_table
+from samehand.tasks.texts import sample
+from samehand.tasks.tree import Tree
+from samehand.tasks.weights import SHIPPED
+from samehand.training.build import split_authors
+from samehand.training.settings import Settings
+from samehand.training.trials import Splice, open_sets, passage, splice, whole_works
+from samehand.verifier.authors import Text, labelled_texts
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.model import Model
+from samehand.verifier.storage import load_model
+
+Works = dict[str, list[str]]  # by author
+Rng = np.random.Generator
+
+_OPEN_SETS, _COLLECTIONS, _SPLICES = 24, 120, 700
+_BOOK = 10_000  # characters in a genre's usual work
+
+
+def by_genre(texts: Sequence[Text]) -> tuple[list[Works], list[Works]]:
+    """The genres of long works, and those of short ones, that have authors enough."""
+    genres = defaultdict(list)
+    for text in texts:
+        genres[text.genre].append(text)
+    found = [works for works in map(whole_works, genres.values()) if len(works) >= 14]
+    long = [np.median([len(work) for own in works.values() for work in own]) > _BOOK for works in found]
+    books, posts = (
+        [w for w, is_long in zip(found, long, strict=True) if is_long == kind] for kind in (True, False)
+    )
+    return books, posts
+
+
+def some_authors(books: list[Works], posts: list[Works], count: int, rng: Rng) -> Works:
+    """Authors with several works: of one genre, or now and then of all the books. Posts are joined."""
+    draw = rng.random()
+    if draw < 0.25:
+        own = posts[rng.integers(len(posts))]
+        works = {a: ["\n".join(own[a][at::3]) for at in range(min(len(own[a]), 3))] for a in own}
+    else:
+        works = (
+            books[rng.integers(len(books))]
+            if draw < 0.75
+            else {a: w for own in books for a, w in own.items()}
+        )
+    chosen = rng.permutation([author for author, own in works.items() if len(own) > 1])[:count]
+    return {author: works[author] for author in chosen.tolist()}
+
+
+def cohort_trials(
+    books: list[Works], posts: list[Works], model: Model, rng: Rng, progress: Progress
+) -> Iterator[tuple[Doubles, Doubles, Doubles]]:
+    """For each open set: the cautious ratios, the features, and whether each candidate wrote each text."""
+    for done in range(_OPEN_SETS):
+        works = some_authors(books, posts, rng.choice([10, 20, 60]), rng)
+        trial = next(open_sets(works, rng.choice([300, 1000, 2500]), rng))
+        rows = [(sample([work], 6000), author) for author, own in trial.known.items() for work in own[:4]]
+        known = Known.of(
+            [" ".join(text) for text, _ in rows], [a for _, a in rows], [*map(str, range(len(rows)))]
+        )
+        style = (
+            Separator(known, model.profiler, english=True, content=False, progress=silent)
+            .read(trial.questioned)
+            .scored.style
+        )
+        listed = open_set.Shortlist.of(trial.questioned, style, known, model, silent)
+        yield (
+            listed.spread(listed.ratios.cautious),
+            listed.features(style),
+            np.equal.outer(trial.authors, known.names),
+        )
+        progress("Open sets", done + 1, _OPEN_SETS)
+
+
+def fit_cohort(trials: Sequence[tuple[Doubles, Doubles, Doubles]]) -> Doubles:
+    def loss(weights: Doubles) -> float:
+        total = weights @ weights
+        for cautious, features, truth in trials:
+            odds = open_set.LN10 * (cautious + features @ weights) - np.log(truth.shape[1])
+            answers = np.column_stack([truth, ~truth.any(1)])
+            total -= log_softmax(np.column_stack([odds, np.zeros(len(odds))]), axis=1)[answers].sum()
+        return float(total)
+
+    return minimize(loss, np.zeros(len(open_set.FEATURES))).x
+
+
+def draw_collection(books: list[Works], posts: list[Works], rng: Rng) -> tuple[list[str], list[str]]:
+    """Texts and their authors: from one author to many, and from one text each to several."""
+    works = some_authors(books, posts, rng.choice([1, 2, 3, 5, 8, 12, 16]), rng)
+    words, most = rng.choice([1000, 2500, 5000]), rng.choice([1, 3, 3, 4, 8]) if len(works) > 1 else 8
+    chosen = [(own[at], a) for a, own in works.items() for at in rng.permutation(len(own))[:most]]
+    return ["\n".join(passage(text, words, rng)) for text, _ in chosen], [author for _, author in chosen]
+
+
+def join_trials(
+    books: list[Works], posts: list[Works], model: Model, rng: Rng, progress: Progress
+) -> Iterator[tuple[Doubles, Doubles]]:
+    """For each collection: its joins' features, and the share of pairs across each with one author."""
+    for done in range(_COLLECTIONS):
+        texts, authors = draw_collection(books, posts, rng)
+        distances = style_table(texts, model.profiler, True, silent).distances()
+        tree, same = Tree.of(distances), np.equal.outer(authors, authors)
+        shares = [
+            same[np.ix_(tree.members[left], tree.members[right])].mean() for left, right in tree.children
+        ]
+        yield joins.join_features(tree, distances, texts, model, silent)[0], np.array(shares)
+        progress("Collections", done + 1, _COLLECTIONS)
+
+
+def fit_joins(trials: Sequence[tuple[Doubles, Doubles]]) -> Doubles:
+    features, shares = map(np.concatenate, zip(*trials, strict=True))
+    return _logistic(features, shares >= 0.5)
+
+
+def draw_splices(books: list[Works], count: int, rng: Rng) -> Iterator[tuple[Splice, bool]]:
+    """With whether two authors wrote each. One in seven joins two works of one author."""
+    for number in range(count):
+        works = books[rng.integers(len(books))]
+        kind, words = (
+            number % 7,
+            rng.choice([500, 1000, 1600, 1600, 2500, 6000], p=[0.15, 0.2, 0.25, 0.2, 0.12, 0.08]),
+        )
+        first, second = rng.permutation([a for a, own in works.items() if len(own) > (kind == 0)])[:2]
+        own, others = (rng.permutation(np.array(works[author], object)) for author in (first, second))
+        yield (
+            splice(own[0], own[1] if kind == 0 else others[0] if kind % 2 else None, words, rng),
+            kind % 2 == 1,
+        )
+
+
+def splice_trials(
+    books: list[Works], model: Model, rng: Rng, progress: Progress
+) -> Iterator[tuple[Doubles, Doubles, int, int | None, bool]]:
+    """For each document: its boundaries' features, which have room, its words, the splice, and the answer."""
+    for done, (trial, changed) in enumerate(draw_splices(books, _SPLICES, rng), 1):
+        read, size = boundaries.Boundaries(trial.paragraphs, model), len(trial.paragraphs)
+        room = changes.allowed(read, 0, size)
+        if np.isfinite(room).any() and (trial.change is None or room[trial.change - 1] == 0):
+            yield read.features(0, size)[0], room, read.starts[-1], trial.change, changed
+        progress("Splices", done, _SPLICES)
+
+
+def fit_splices(trials: Sequence[tuple[Doubles, Doubles, int, int | None, bool]]) -> tuple[Doubles, Doubles]:
+    spliced = [
+        (features, room, change - 1) for features, room, _, change, changed in trials if change and changed
+    ]
+
+    def loss(weights: Doubles) -> float:
+        return float(
+            weights @ weights / 20 - sum(log_softmax(f @ weights + room)[at] for f, room, at in spliced)
+        )
+
+    placing = minimize(loss, np.zeros(len(boundaries.FEATURES))).x
+    rows = [
+        changes.summary(f, changes.best_place(f, room, placing)[0], words) for f, room, words, *_ in trials
+    ]
+    labels = np.array([changed for *_, changed in trials])
+    return placing, _logistic(np.array(rows), labels)
+
+
+def fit_tasks(
+    texts: Sequence[Text], model: Model, progress: Progress = silent
+) -> dict[str, dict[str, float]]:
+    books, posts = by_genre(texts)
+    if not books or not posts:
+        raise SamehandError(
+            "There are too few authors of books, or of posts.\nGive all the shipped model's texts."
+        )
+    rng = np.random.default_rng
+    placing, changing = fit_splices(list(splice_trials(books, model, rng(0), progress)))
+    fitted = {
+        "cohort": (open_set.FEATURES, fit_cohort(list(cohort_trials(books, posts, model, rng(0), progress)))),
+        "joins": (joins.FEATURES, fit_joins(list(join_trials(books, posts, model, rng(0), progress)))),
+        "placing": (boundaries.FEATURES, placing),
+        "changing": ((*boundaries.FEATURES, "text length", "offset"), changing),
+    }
+    return {
+        task: dict(zip(names, values.round(3).tolist(), strict=True))
+        for task, (names, values) in fitted.items()
+    }
+
+
+def _logistic(features: Doubles, labels: NDArray[np.bool_]) -> Doubles:
+    return LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(features, labels).coef_[0]
+
+
+def main() -> None:
+    from samehand.cli.terminal import showing_progress
+
+    parser = argparse.ArgumentParser(description="Fit the weights of attribute, cluster and segment.")
+    parser.add_argument("texts", nargs="+", type=Path, help="the texts that the shipped model was built from")
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    try:
+        texts = [
+            text for path in arguments.texts for text in labelled_texts(read_collection(path, authors=True))
+        ]
+        with showing_progress() as progress:
+            fitted = fit_tasks(split_authors(texts, Settings().calibration_share)[1], load_model(), progress)
+        with replacing_file(arguments.output, inputs=arguments.texts) as stream:
+            stream.write((json.dumps(fitted, indent=2) + "\n").encode())
+    except SamehandError as error:
+        parser.exit(1, f"{error}\n")
+
+
+if __name__ == "__main__":
+    main()
