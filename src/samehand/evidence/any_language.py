@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.evidence.encoder import Floats
-from samehand.evidence.gauges import PROSE_MARKS
+from samehand.evidence.lexicon import PROSE_MARKS
 from samehand.text import Shape, Tokens
 from samehand.text.tokens import code_points, run_hashes, scramble
 

@@ -9,7 +9,6 @@ from samehand.text import Shape
 
 # Each is a share, and higher is stranger.
 GAUGES = ("language", "symbols", "verse", "list")
-PROSE_MARKS = set(".,;:!?\"'—-()")
 
 
 class Gauges:

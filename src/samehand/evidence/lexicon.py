@@ -20,7 +20,7 @@ from samehand.text import Shape, Tokens
 TITLES = frozenset(
     ["I", "O", "Mr", "Mrs", "Miss", "Dr", "Sir", "God", "OK", "Im", "Ive", "IMO", "IMHO", "BTW", "LOL"]
 )
-_PROSE_MARKS = set(".,;:!?\"'—-()")
+PROSE_MARKS = set(".,;:!?\"'—-()")
 
 
 class Placeholder(IntEnum):
@@ -70,7 +70,7 @@ class Lexicon:
         """Marks that belong to markup, code or figures more than to sentences."""
         marks = np.flatnonzero(self.shapes == Shape.MARK)[1:]
         odd = np.zeros(len(self), bool)
-        odd[marks] = [self.names[mark] not in _PROSE_MARKS for mark in marks]
+        odd[marks] = [self.names[mark] not in PROSE_MARKS for mark in marks]
         return odd
 
     @cached_property
