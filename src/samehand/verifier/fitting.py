@@ -23,8 +23,8 @@ from samehand.verifier.measurements import Measurements
 Labels = NDArray[np.int64]
 
 _LN10 = np.log(10)
-# Chosen by hand. Below 1, so that pairs on which the two regressions disagree still keep their order.
-_CAUTION = 0.75
+# A tenth of the plain ratio always stays, so that pairs whose claim does not survive still keep their order.
+_CAUTION = 0.9
 _COVERING = 20  # pairs near a length, before a user's labels rule there
 _STYLE = np.array([channel in ("style", "habits") for channel in SCORES.values()])
 # The narrowest ramp of each gauge, for those that hardly vary in ordinary prose.
@@ -138,14 +138,19 @@ def _regression(pairs: Measurements, labels: Labels) -> Regression:
 
 
 def _between_genres(scores: Doubles, rows: Doubles, labels: Labels, genres: Labels) -> Doubles:
-    """At each length, the standard deviation of the genres' midpoints between their two classes."""
+    """The standard deviation of the genres' midpoints between their two classes, at every length alike.
+
+    Few genres have long texts, so one length's own figure would be mostly noise.
+    """
     midpoints, sizes = [], []
     for genre in np.unique(genres):
         classes = [(genres == genre) & (labels == label) for label in (0, 1)]
         midpoints.append(sum(scores[own] @ rows[own] / (rows[own].sum(0) + 1e-9) for own in classes) / 2)
         # No genre outweighs another once its midpoint is well measured.
         sizes.append(np.minimum(np.min([rows[own].sum(0) for own in classes], 0), 50) + 1e-9)
-    return np.sqrt(np.average(np.square(midpoints), 0, weights=np.square(sizes)))
+    return np.full(
+        len(LENGTHS), np.sqrt(np.average(np.square(midpoints), 0, weights=np.square(sizes)).mean())
+    )
 
 
 def _logistic(
