@@ -21,6 +21,7 @@ from samehand.cli import (
     recipes,
     report,
     segment,
+    serve,
     train,
 )
 from samehand.errors import SamehandError
@@ -36,6 +37,7 @@ for command in (
     attribute.attribute,
     cluster.cluster,
     segment.segment,
+    serve.serve,
     recipes.recipes,
     build.build,
 ):

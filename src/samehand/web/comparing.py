@@ -1,0 +1,90 @@
+"""The routes that answer at once: one comparison, as data or as a case report."""
+
+import json
+import threading
+from collections.abc import Sequence
+from typing import Annotated
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import APIRouter, File, Form, Response, UploadFile
+
+from samehand.errors import SamehandError
+from samehand.files import Document, as_document, parse_document
+from samehand.files.inputs import MEGABYTE, check_size
+from samehand.reports.case import case_report
+from samehand.verifier.comparison import compare
+from samehand.verifier.model import Model
+from samehand.web.faults import FieldError, blaming
+from samehand.web.outcome import Outcome
+from samehand.web.shapes import Answer, Prior, Question
+
+TEXT_LIMIT = 10 * MEGABYTE  # of all the texts of one comparison: three long novels
+# Enough that a pair of novels doesn't hold up a pair of pages; each more costs a comparison's memory.
+_AT_ONCE = 3
+_PARSING = threading.Lock()  # PDFium may be used by one thread at a time
+
+
+def comparing_routes(model: Model) -> APIRouter:
+    router, slots = APIRouter(), CapacityLimiter(_AT_ONCE)
+
+    @router.post("/compare", response_model=Answer, max_body_size=TEXT_LIMIT, summary="Compare texts")
+    async def compare_texts(question: Question) -> Response:
+        """Did the author of the known texts write the questioned one?"""
+
+        def answer() -> str:
+            known = [question.known] if isinstance(question.known, str) else question.known
+            result = compare(
+                _given([question.questioned], "questioned")[0],
+                _given(known, "known"),
+                prior=question.prior,
+                model=model,
+                ignore=_given(question.ignore, "ignore"),
+            )
+            return json.dumps(result.to_dict(explain=question.explain), allow_nan=False)
+
+        return Response(await to_thread.run_sync(answer, limiter=slots), media_type="application/json")
+
+    @router.post("/compare/report", summary="Compare files")
+    async def compare_files(
+        questioned: Annotated[list[UploadFile], File(description="One document.")],
+        known: Annotated[list[UploadFile], File(description="Documents by one author.")],
+        ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
+        prior: Annotated[Prior | None, Form()] = None,
+    ) -> Outcome:
+        """The same for documents in any format, with the case report."""
+        if len(questioned) > 1:
+            raise FieldError(f"There are {len(questioned)} questioned texts.\nKeep one.", "questioned")
+
+        def answer() -> Outcome:
+            (first,), others = _parsed(questioned, "questioned"), _parsed(known, "known")
+            result = compare(first, others, prior=prior, model=model, ignore=_parsed(ignore or [], "ignore"))
+            return Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {})
+
+        return await to_thread.run_sync(answer, limiter=slots)
+
+    return router
+
+
+def _given(texts: Sequence[str], field: str) -> list[Document]:
+    kind = "text to ignore" if field == "ignore" else f"{field} text"
+    names = (
+        [f"The {kind}"] if len(texts) == 1 else [f"{kind.capitalize()} {n + 1}" for n in range(len(texts))]
+    )
+    try:
+        return [as_document(text, name) for text, name in zip(texts, names, strict=True)]
+    except SamehandError as error:
+        # The library's remedy is for Python programs.
+        raise FieldError(f"{str(error).splitlines()[0]}\nSend the text itself.", field) from None
+
+
+def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:
+    documents, size = [], 0
+    with blaming(field):
+        for upload in uploads:
+            with _PARSING:
+                documents.append(parse_document(upload.file.read(), upload.filename or field))
+            size += len(documents[-1].text)
+            check_size(
+                size, TEXT_LIMIT // 2, documents[-1].name, " with the texts before it" * bool(documents[1:])
+            )
+    return documents

@@ -1,0 +1,64 @@
+"""Inputs to try in one click. The texts here are invented: three pieces in each of three voices."""
+
+import csv
+import io
+import random
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+
+_FOLDER = Path(__file__).parent
+_TRAIN, _TEST = 90, 30
+
+
+@dataclass(frozen=True)
+class Example:
+    task: str
+    title: str
+    inputs: dict[str, dict[str, str]]  # for each field, its files' names and texts
+
+
+def examples() -> list[Example]:
+    paths = sorted(_FOLDER.glob("*/*.txt"))
+    texts = {f"{path.parent.name}/{path.name}": path.read_text("utf-8") for path in paths}
+
+    def named(*parts: str) -> dict[str, str]:
+        return {name: text for name, text in texts.items() if any(part in name for part in parts)}
+
+    def flat(*parts: str) -> dict[str, str]:
+        return {name.split("/")[1]: text for name, text in named(*parts).items()}
+
+    def pair(title: str, questioned: dict[str, str], known: dict[str, str]) -> Example:
+        return Example("compare", title, {"questioned": questioned, "known": known})
+
+    quotation = texts["analyst/parking.txt"].split("\n\n")[1]
+    quoting = texts["blogger/running.txt"].replace("\n\n", f"\n\nThe council says: {quotation}\n\n", 1)
+    opening = texts["diarist/the-lecture.txt"].split(" My sister")[0]
+    held = "umbrella", "camping"
+    known = {name: text for name, text in texts.items() if name not in named(*held)}
+    joined = "\n".join(texts[name] for name in ("analyst/street-trees.txt", "blogger/sourdough.txt"))
+    train, test = _tables(texts)
+    return [
+        pair("One voice", flat("umbrella"), flat("lecture")),
+        pair("Two voices", flat("camping"), flat("library")),
+        pair("A copied passage", {"running.txt": quoting}, flat("parking")),
+        pair("Too short to tell", {"opening.txt": opening}, flat("removal")),
+        Example("attribute", "Two texts, three candidates", {"questioned": flat(*held), "known": known}),
+        Example("cluster", "Nine unsigned texts", {"texts": flat("/")}),
+        Example("segment", "Two texts run together", {"text": {"joined.txt": joined}}),
+        Example("predict", "A tiny contest", {"train": {"train.csv": train}, "test": {"test.csv": test}}),
+    ]
+
+
+def _tables(texts: dict[str, str]) -> tuple[str, str]:
+    """Pairs of paragraphs from separate pieces."""
+    paragraphs = [(name, part.strip()) for name, text in texts.items() for part in text.split("\n\n")]
+    pairs = [(first, second) for first, second in combinations(paragraphs, 2) if first[0] != second[0]]
+    rows = [
+        (number, f"{first[1]} [SNIPPET] {second[1]}", int(Path(first[0]).parent == Path(second[0]).parent))
+        for number, (first, second) in enumerate(random.Random(0).sample(pairs, _TRAIN + _TEST), 1)
+    ]
+    train, test = io.StringIO(), io.StringIO()
+    csv.writer(train).writerows([("ID", "TEXT", "LABEL"), *rows[:_TRAIN]])
+    csv.writer(test).writerows([("ID", "TEXT"), *(row[:2] for row in rows[_TRAIN:])])
+    return train.getvalue(), test.getvalue()
