@@ -50,9 +50,9 @@ ENTRANTS = {
     "delta": Entrant("delta"),
     "impostors": Entrant("impostors"),
     "lambdag": Entrant("lambdag", CONTEST_TEST),
-    "bertaa": Entrant("bertaa", 200, 300),
-    "roberta-average": Entrant("fine-tuned", 200, 200, {"models": ["FacebookAI/roberta-base"] * 2}),
-    "llm-judge": Entrant("llm-judge", 60, 60),
+    "bertaa": Entrant("bertaa", 150, 150),
+    "roberta-average": Entrant("fine-tuned", 100, 100, {"models": ["FacebookAI/roberta-base"] * 2}),
+    "llm-judge": Entrant("llm-judge", 40, 100, {"calibration_pairs": 30}),
 }
 
 
@@ -105,6 +105,7 @@ def row(name: str, result: dict[str, Any]) -> str:
         name += f" (sample: {result['trained_on']} to train, {len(labels)} to test)"
     whole = cells(len(labels)) if len(labels) > CONTEST_TEST else ["–", "–"]
     speed = f"{float(format(result['pairs_a_second'], '.2g')):,g}"
+    speed = "–" if name.startswith("llm-judge") else speed  # the work is the server's
     return f"| {' | '.join([name, *cells(CONTEST_TEST), *whole, speed])} |"
 
 

@@ -72,10 +72,11 @@ class Chat(Part):
     def _request(self, messages: Messages, tokens: int, schema: dict[str, Any] | None) -> str | None:
         openai, key = require("openai"), os.environ.get(KEY_VARIABLE, "").strip()
         shape = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema, "strict": True}}
-        shaped, usual = {"response_format": shape} if schema else {}, {"max_tokens": tokens, "temperature": 0}
+        usual: dict[str, Any] = {"max_tokens": tokens, "temperature": 0}
+        shaped: dict[str, Any] = {"response_format": shape} if schema else {}
         client = _client(self.endpoint, self.timeout, self.retries).with_options(api_key=key or "none")
         # Not every server takes a schema, and reasoning models take neither a temperature nor max_tokens.
-        for options in [usual | shaped, usual, shaped] if schema else [usual, {}]:
+        for options in [usual | shaped, usual, shaped] if schema else [usual, shaped]:
             try:
                 answer = client.chat.completions.create(model=self.model, messages=messages, **options)
                 return str(answer.choices[0].message.content or "")

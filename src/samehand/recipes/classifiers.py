@@ -30,11 +30,12 @@ class Booster(ClassifierMixin, Part):
 
     def fit(self, X: Any, y: Labels) -> Self:
         library, weights = require(self.library), compute_sample_weight("balanced", y)
-        settings = {"learning_rate": 0.05, "max_depth": 4, "seed": self.seed}
+        settings: dict[str, Any] = {"learning_rate": 0.05, "max_depth": 4, "seed": self.seed}
         if self.library == "lightgbm":
             settings |= {
                 "objective": "binary",
                 "verbosity": -1,
+                "min_data_in_leaf": int(np.clip(len(y) // 10, 2, 20)),
                 "deterministic": True,
                 "force_col_wise": True,
             }

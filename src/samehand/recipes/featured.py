@@ -5,8 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import issparse
+from scipy.special import expit
 from sklearn.base import ClassifierMixin, clone
-from sklearn.utils.metaestimators import available_if
 
 from samehand.recipes.augmentation import Augmenter
 from samehand.recipes.blocks.block import Block, FeatureTable
@@ -45,9 +45,9 @@ class Featured(ClassifierMixin, Part):
     def decision_function(self, X: TextPairs) -> Doubles:
         return scores_of(self.classifier_, self.table_.transform(X))
 
-    @available_if(lambda self: hasattr(self.classifier, "predict_proba"))
     def predict_proba(self, X: TextPairs) -> Doubles:
-        return self.classifier_.predict_proba(self.table_.transform(X))
+        same = expit(self.decision_function(X))
+        return np.column_stack([1 - same, same])
 
     def importances(self) -> dict[str, float]:
         """Log odds for one standard deviation of each feature; or, for trees, its share of the gain."""

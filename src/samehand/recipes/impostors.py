@@ -65,7 +65,8 @@ class ImpostorsClassifier(ClassifierMixin, Part):
         self.draws_ = FeatureDraws(self.rounds, self.share, self.features, self.seed)
         self.draws_.fit([*X, *self.impostors])
         joined = [
-            " ".join(X[at] for at in np.flatnonzero(labels == own)) for own in range(len(self.classes_))
+            " ".join(X[at] for at in np.flatnonzero(labels == own).tolist())
+            for own in range(len(self.classes_))
         ]
         self.rivals_, self.sums_ = self.draws_.profiles([*joined, *self.impostors])
         return self

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import is_dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ from samehand.recipes.settings import spelt
 
 FORMAT = 1
 
+_OUR_PACKAGES = "samehand.recipes.", "samehand.verifier.", "samehand.evidence."
 _TREE = "sklearn.tree._tree.Tree"  # skops cannot vouch for its indices, so `_check_tree` does
 _SPARSE = "scipy.sparse._csr.csr_matrix", "scipy.sparse._csr.csr_array"
 _PLAIN = {_TREE, *_SPARSE, "numpy.dtype", "pathlib.PosixPath", "pathlib.WindowsPath"}
@@ -123,6 +125,7 @@ def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
     seen.add(id(value))
     if isinstance(value, BaseEstimator):
         yield value
+    if _is_data(type(value)):
         value = vars(value)
     if isinstance(value, np.ndarray):
         value = list(value.flat) if value.dtype == object else []
@@ -134,12 +137,17 @@ def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
 
 def _is_ours(kind: str) -> bool:
     module, _, title = kind.rpartition(".")
-    if not module.startswith("samehand.recipes.") and module != "samehand.verifier.estimator":
+    if not module.startswith(_OUR_PACKAGES):
         return kind in _PLAIN
     if module.startswith("samehand.recipes.neural.") and title == "Transformer":
         require_transformers()
     found = getattr(import_module(module), title, None)
-    return isinstance(found, type) and issubclass(found, BaseEstimator) and _full_name(found) == kind
+    return isinstance(found, type) and _full_name(found) == kind and _is_data(found)
+
+
+def _is_data(kind: type) -> bool:
+    """An estimator; or a dataclass, such as the model of a `Verifier` in a stack."""
+    return issubclass(kind, BaseEstimator) or is_dataclass(kind)
 
 
 def _full_name(kind: type) -> str:

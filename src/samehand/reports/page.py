@@ -40,6 +40,6 @@ def _environment() -> Environment:
     environment.filters |= {
         "thousands": "{:,}".format,
         "percent": "{:.1%}".format,
-        "decimals": lambda value, places=3: f"{value:.{places}f}".replace("-", "−"),
+        "decimals": lambda value, places=3: f"{value:z.{places}f}".replace("-", "−"),
     }
     return environment

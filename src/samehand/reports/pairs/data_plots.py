@@ -146,7 +146,7 @@ def _differences(variables: list[Variable], labels: Array | None) -> Plot:
             histograms(axes, one.values, labels, one.name.capitalize(), legend=False)
             if one.contrast:
                 axes.set_title(
-                    f"r = {one.contrast.point_biserial:+.2f}".replace("-", "−"), color=GREY, loc="right"
+                    f"r = {one.contrast.point_biserial:z.2f}".replace("-", "−"), color=GREY, loc="right"
                 )
         figure.legend(*axes.get_legend_handles_labels(), loc="outside upper center", ncols=2)
     tested = [(one.name, one.contrast) for one in variables if one.contrast]

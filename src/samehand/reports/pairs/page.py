@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from pathlib import PurePath
 
 from samehand.analysis.report import Report
 from samehand.analysis.report.signal import TFIDF
@@ -31,6 +32,7 @@ def report_page(report: Report, plots: Plots | None = None) -> str:
     return render_page(
         "pairs.html",
         report=report,
+        name=PurePath(report.name).name or report.name,
         plots=plots or report_plots(report),
         measures=headline_measures(report.results.evaluation) if report.results else {},
         is_tfidf=report.signal.encoder == TFIDF,

@@ -35,17 +35,21 @@ def classes(labels: Array | None, size: int) -> list[tuple[str, str, Array]]:
 
 
 def histograms(axes: Axes, values: Array, labels: Array | None, name: str, *, legend: bool = True) -> None:
-    """One for each class, each summing to 100%. The last bar also holds any long tail."""
-    low, high = values.min(), np.quantile(values, 0.99)
-    high = values.max() if values.max() - low < 1.5 * (high - low) or high == low else high
+    """One for each class, each summing to 100%. An end bar also holds any long tail."""
+    low, high = np.quantile(values, [0.01, 0.99])
+    low, high = (
+        end if abs(end - near) < (high - low) / 2 or high == low else near
+        for end, near in ((values.min(), low), (values.max(), high))
+    )
     edges = np.linspace(low, max(high, low + 1e-3), int(np.clip(np.sqrt(len(values)), 6, 30)) + 1)
     for own, colour, members in classes(labels, len(values)):
-        shares = np.histogram(values[members].clip(max=edges[-1]), edges)[0] / members.sum()
+        shares = np.histogram(values[members].clip(edges[0], edges[-1]), edges)[0] / members.sum()
         axes.stairs(
             shares, edges, fill=True, facecolor=f"{colour}40", edgecolor=colour, linewidth=1.2, label=own
         )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.locator_params(nbins=5)
+    axes.locator_params("x", nbins=5 if legend else 2)
+    axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
     axes.set_xlabel(name)
     if legend:
         axes.set_ylabel("Share of the class" if labels is not None else "Share")
@@ -57,7 +61,13 @@ def scatter(axes: Axes, points: Array, labels: Array | None) -> None:
     for name, colour, members in classes(labels, len(points)):
         marker = "^" if colour == SAME else "o"  # so that it prints in grey too
         axes.plot(
-            *points[members].T, marker, color=colour, markersize=3, alpha=0.55, markeredgewidth=0, label=name
+            *points[members].T,
+            marker,
+            color=colour,
+            markersize=3.8,
+            alpha=0.55,
+            markeredgewidth=0,
+            label=name,
         )
     if labels is not None:
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, markerscale=2, borderaxespad=0)
@@ -74,7 +84,7 @@ def number(value: float) -> str:
 
 
 def p_value(p: float) -> str:
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
+    return ("p < 0.001" if p < 0.001 else f"p = {p:.3f}").replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def contrast_sentence(variable: Variable) -> str:
