@@ -217,3 +217,14 @@ def test_marks_are_faithful_in_another_language(shared_data):
             f"french {kind}: {marked.mean():+.2f}, {(sign * marked > 0).mean():.0%}, {abs(random).mean():.2f}"
         )
         assert (sign * marked).mean() > 1.5 * np.abs(random).mean()
+
+
+@pytest.mark.parametrize(("trust", "shown"), [(0.7, True), (0.2, False)])
+def test_error_rates_are_qualified_and_then_withheld_as_texts_grow_unusual(prose, trust, shown):
+    model = load_model()
+    # So wide a ramp leaves every gauge at one place on it.
+    ramps = np.full_like(model.calibration.ramps, 1e6)
+    wary = replace(model, calibration=replace(model.calibration, ramps=ramps, edges=(trust - 1) * ramps))
+    why = compare(prose.questioned, prose.known, model=wary).explanation
+    assert bool(why.standing) == shown
+    assert "likelier here" in why.standing.summary if shown else "do not apply" in why.no_standing

@@ -18,7 +18,6 @@ _GROUPS = {
     "exclamation marks": "!",
     "dashes": "— -",
     "brackets": "(",
-    "double quotation marks": '"',
     "contractions": "x't x'll x've x're x'm x'd",
     "sentences that open with “And”": "And",
     "sentences that open with “But”": "But",
@@ -29,7 +28,7 @@ _GROUPS = {
     "sentences that open with “However”": "However",
     "“a” and “an”": "a an",
 }
-# No personal pronouns: they follow from who is being written about.
+# No personal pronouns or quotation marks: they follow from who is written about, and whether anyone speaks.
 _WORDS = """about actually after again all almost already also although always among and any as at because
 been before both but by can could each either enough even ever every for from had however if in indeed into
 just least less like may maybe might more most much must neither never no nor not now of often on once only

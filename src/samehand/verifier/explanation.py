@@ -23,6 +23,7 @@ from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
 
 _ORDINARY = 0.5  # with less trust than this, the reference writers and pairs say nothing of these texts
+_UNDOUBTED = 0.9
 _PLENTY = 2000  # words on a side, past which more add little
 _LISTED = 30
 
@@ -120,7 +121,7 @@ def _english(reading: Reading, pair: Measurements, weighing: Weighing, model: Mo
     weights, effects = _weights(model.calibration, pair, weighing), np.zeros(len(reading.owners))
     if weights.any():
         effects = token_effects(reading, model.profiler, dict(zip(SCORES, weights, strict=True)))
-    writers = model.calibration.writers if _is_ordinary(weighing) else None
+    writers = model.calibration.writers if _ordinariness(weighing) >= _ORDINARY else None
     return _Path(
         effects,
         shared_spellings(reading.tokens, reading.rarities, reading.owners == 1),
@@ -150,8 +151,8 @@ def _weights(calibration: Calibration, pair: Measurements, weighing: Weighing) -
     return scale * by_length(pair.length)[0] @ calibration.ordinary.weights
 
 
-def _is_ordinary(weighing: Weighing) -> bool:
-    return bool(np.delete(weighing.trust, DOUBTS.index("short"), 2).min() >= _ORDINARY)
+def _ordinariness(weighing: Weighing) -> float:
+    return float(np.delete(weighing.trust, DOUBTS.index("short"), 2).min())
 
 
 def _standing(calibration: Calibration, pair: Measurements, weighing: Weighing) -> Standing | str:
@@ -162,11 +163,14 @@ def _standing(calibration: Calibration, pair: Measurements, weighing: Weighing) 
         )
     if weighing.trust[..., DOUBTS.index("short")].min() == 0:
         return "Too little text was compared for error rates to mean anything."
-    if not _is_ordinary(weighing):
+    if _ordinariness(weighing) < _ORDINARY:
         return (
             "These texts are unlike the pairs that the model was tested on, so its error rates do not apply."
         )
     among = standing(calibration.trials, float(pair.length[0]), float(weighing.log10_lr[0]))
+    if among and _ordinariness(weighing) < _UNDOUBTED:
+        warning = "Few of those pairs carried the caution that this one does, so an error is likelier here."
+        return replace(among, summary=f"{among.summary} {warning}")
     return among or "The model was tested on too few pairs of this length to say how often it is wrong."
 
 

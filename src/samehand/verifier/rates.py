@@ -61,9 +61,10 @@ def notable_habits(reading: Reading, profiles: Profiles, writers: Writers | None
 
     surprise = _deviations(counts, np.maximum(middle, 0.1) * thousands)
     often = (rates > high).all(0) & (counts.min(0) >= _LEAST_USES - 1) & (counts.sum(0) > _LEAST_USES)
+    seldom = (rates < low).all(0) & (low * thousands.sum() >= _LEAST_USES)
     gap = np.hypot(*_deviations(counts, counts.sum(0) / thousands.sum() * thousands))
     differs = (gap > _APART) & (rates.max(0) > 2 * rates.min(0)) & (counts.max(0) >= _LEAST_USES)
-    shared = np.abs(surprise).min(0) * ((often | (rates < low).all(0)) & ~differs)
+    shared = np.abs(surprise).min(0) * ((often | seldom) & ~differs)
     # In long texts every gap is beyond chance, so it is also measured against the spread among writers.
     width = np.abs(rates[0] - rates[1]) / (high - low + 0.5)
     ranked: dict[Literal["shared", "differs"], Doubles] = {
