@@ -29,6 +29,7 @@ _OTHER_PROSE_MARKS = "¿¡·。、「」『』《》।،؛؟"
 # Tuned on the novels, leaving one language out, and on English forum posts:
 _SATURATION = 10  # uses of one feature, past which more tell little
 _WITHIN = 0.3  # how much of the difference between a text's own halves is forgiven
+_WITHIN_LETTERS = 0.5  # more, since letters also follow the subject
 
 
 @dataclass(frozen=True)
@@ -110,12 +111,12 @@ class Outline:
 def scores(outline: Outline) -> Floats:
     """The `SCORES` of passages `2i` and `2i + 1`. Higher is more alike."""
 
-    def alike(features: tuple[Keys, NDArray[np.intp]]) -> NDArray[np.float64]:
-        return _likeness(*features, outline.size)
+    def alike(features: tuple[Keys, NDArray[np.intp]], within: float = _WITHIN) -> NDArray[np.float64]:
+        return _likeness(*features, outline.size, within)
 
     shapes, mark = outline.seen(outline.is_mark), outline.is_mark
     tiny, short = (outline.is_plain & (outline.lengths <= most) for most in (3, 4))
-    first, second = rates(outline)[::2], rates(outline)[1::2]
+    first, second = rates(outline).reshape(outline.size // 2, 2, -1).swapaxes(0, 1)
     columns = [
         alike(outline.runs(shapes, 1))
         + alike(outline.runs(shapes, 2, mark | outline.at(1, mark)))
@@ -123,7 +124,7 @@ def scores(outline: Outline) -> Floats:
         alike(outline.runs(outline.sentence_classes, 1, outline.among(_STOPS))),
         -(np.abs(first - second) / (first + second)).mean(1),
         2 * alike(outline.runs(outline.seen(tiny), 2)) + alike(outline.runs(outline.tokens.hashes, 1, short)),
-        alike(outline.letters(4)),
+        alike(outline.letters(4), _WITHIN_LETTERS),
     ]
     return np.column_stack(columns).astype(np.float32)
 
@@ -171,13 +172,13 @@ def _habits(outline: Outline) -> Iterator[Marks]:
     yield from (dash & at(-1, stop), dash & at(-1, small))
 
 
-def _likeness(keys: Keys, owners: NDArray[np.intp], size: int) -> NDArray[np.float64]:
+def _likeness(keys: Keys, owners: NDArray[np.intp], size: int, forgiven: float) -> NDArray[np.float64]:
     """Minus the difference between the sides of each pair, allowing for that between each side's halves."""
     counts = np.bincount(owners, minlength=size)
     late = 2 * (np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]) >= counts[owners]
     between, weight = _excess(keys, owners, size // 2)
     within, own_weight = (part.reshape(-1, 2).sum(1) for part in _excess(keys, 2 * owners + late, size))
-    return _WITHIN * within / (own_weight + 10) - between / (weight + 5)
+    return forgiven * within / (own_weight + 10) - between / (weight + 5)
 
 
 def _excess(keys: Keys, sides: NDArray[np.intp], pairs: int) -> tuple[NDArray[np.float64], ...]:

@@ -34,9 +34,9 @@ def best_place(features: Doubles, room: Doubles, placing: Doubles) -> tuple[int,
     return int((around + room).argmax()), chances
 
 
-def summary(features: Doubles, place: int, words: int) -> Doubles:
-    """What decides whether the best place is a change. A long text has more places that differ by chance."""
-    return np.append(features[place], [np.log(max(words / WIDE, 1)), 1])
+def change_odds(features: Doubles, words: int, changing: Doubles) -> float:
+    """The natural log odds that the best place is a change. In a long text more places differ by chance."""
+    return float(np.append(features, 1) @ changing - np.log(max(words / (2 * WIDE), 1)))
 
 
 def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
@@ -55,9 +55,8 @@ def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
         features, trust = boundaries.features(first, stop)
         place, chances = best_place(features, room, weights("placing"))
         words = boundaries.starts[stop] - boundaries.starts[first]
-        chance = float(
-            min(expit(summary(features, place, words) @ weights("changing")), 0.99) * min(2 * trust[place], 1)
-        )
+        odds = change_odds(features[place], words, weights("changing"))
+        chance = float(min(expit(odds), 0.99) * min(2 * trust[place], 1))
         curve[first + 1 : stop] = chance * chances
         if chance > 0.5:
             change = first + 1 + place

@@ -13,7 +13,7 @@ from samehand.errors import SamehandError
 from samehand.evidence.languages import ENGLISH, language_name
 from samehand.progress import Progress, silent
 from samehand.tasks.distances import Table, style_table
-from samehand.tasks.joins import join_features
+from samehand.tasks.joins import Joins
 from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import Printed, counted
 from samehand.tasks.texts import CHARACTERS, as_collection, without_copies
@@ -23,10 +23,10 @@ from samehand.text import normalise
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource, load_model
 
-MOST_TEXTS = 3000
+MOST_TEXTS = 2000
 _REPLICATES = 100
 _NEIGHBOURS = 3  # of each text in the network, as in stylo's
-_FEW_WORDS = 100
+_FEW_WORDS, _FEW_TEXTS = 100, 6
 _NEVER = -1e6
 
 
@@ -134,8 +134,8 @@ def cluster(
     table = features or style_table(given.texts, chosen.profiler, language == ENGLISH, progress)
     distances = table.distances()
     tree = Tree.of(distances)
-    evidence, trust = join_features(tree, distances, given.texts, chosen, progress)
-    gains = evidence @ weights("joins")
+    joins = Joins.of(tree, distances, given.texts, chosen, progress)
+    gains = joins.gains(weights("joins"))
 
     plain = [normalise(text) for text in given.texts]
     for join, members in enumerate(tree.members[tree.size :]):
@@ -156,7 +156,7 @@ def cluster(
         distances=distances,
         tree=tree,
         support=tuple(tree.support(trees).tolist()),
-        cautions=tuple(_cautions(given.documents, plain, codes, trust)),
+        cautions=tuple(_cautions(given.documents, plain, codes, joins.trust)),
         method=table.name,
         path=path_name(language),
         model=chosen.name,
@@ -183,3 +183,5 @@ def _cautions(
             "The model was not calibrated on such texts, so trust the tree more than the groups, "
             'or adapt it with "samehand train".'
         )
+    if len(texts) < _FEW_TEXTS:
+        yield 'So few texts make uncertain groups. "samehand compare" says how strong the evidence is.'

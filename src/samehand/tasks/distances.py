@@ -14,15 +14,10 @@ from samehand.progress import Progress
 from samehand.tasks.candidates import Pieces
 from samehand.verifier.calibration import Doubles
 
-# Of each family, how many of the commonest features count, and their weight. Chosen on English books.
-FAMILIES = {
-    "habits": (1000, 1.0),
-    "habit pairs": (3000, 1.0),
-    "outlines": (2000, 0.5),
-    "words": (2000, 1.0),
-    "4 letters": (4000, 1.0),
-}
-ENCODER = 0.5
+# The weight of each family, and how many of its commonest features count. Chosen on English books.
+FAMILIES = {"habit pairs": 1.0, "outlines": 0.5, "words": 1.0, "word pairs": 1.0, "4 letters": 1.0}
+ENCODER = 0.15
+_COMMONEST = 5000
 _BLOCKS = 50
 
 
@@ -65,22 +60,19 @@ class Table:
 
 def style_table(texts: Sequence[str], profiler: Profiler, english: bool, progress: Progress) -> Table:
     """Cosine Delta, over more kinds of feature than words."""
-    return table_of(Pieces(texts, profiler, english, True, progress))
-
-
-def table_of(read: Pieces) -> Table:
+    read = Pieces(texts, profiler, english, True, progress)
     blocks = [
-        weight**0.5 * _standardised(read.sums @ read.counts.families[name], most)
-        for name, (most, weight) in FAMILIES.items()
+        weight**0.5 * _standardised(read.sums @ read.counts.families[name])
+        for name, weight in FAMILIES.items()
     ]
     encodings = read.means @ read.counts.encodings
     return Table(np.hstack([*blocks, ENCODER**0.5 * unit(encodings - encodings.mean(0))]))
 
 
-def _standardised(counts: csr_array, most: int) -> Floats:
+def _standardised(counts: csr_array) -> Floats:
     """Z-scores of the roots of the rates. Features that most texts have come first, which keeps names out."""
     found, places, spread = np.unique(counts.indices, return_inverse=True, return_counts=True)
-    order = np.lexsort((-np.bincount(places, counts.data), -spread))[:most]
+    order = np.lexsort((-np.bincount(places, counts.data), -spread))[:_COMMONEST]
     common = found[order[spread[order] > 1]]
     rates = np.sqrt(counts[:, common].toarray() / np.maximum(counts.sum(1), 1)[:, None])
     return unit(((rates - rates.mean(0)) / (rates.std(0) + 1e-9)).astype(np.float32))

@@ -18,9 +18,9 @@ from samehand.evidence.sparse import count_rows, over_rows
 from samehand.progress import Progress, silent
 from samehand.text.tokens import code_points, run_hashes, scramble
 
-# Each family of features, and its weight. Tuned on forum posts by authors that the encoder never saw.
-STYLE = {"habits": 0.5, "habit pairs": 0.5, "outlines": 0.5, "encoder": 0.5}
-CONTENT = {"words": 2.0, "word pairs": 2.0, "2 letters": 1.0, "3 letters": 1.0, "4 letters": 1.0}
+# Each family of features, and its weight. Chosen on forum posts and blogs; accuracy is level around them.
+STYLE = {"habits": 0.3, "habit pairs": 0.8, "outlines": 0.7, "encoder": 0.5}
+CONTENT = {"words": 2.0, "word pairs": 3.0, "3 letters": 0.7, "4 letters": 1.0}
 
 _BITS = 22
 _SPELT = ("habits", "words")
@@ -72,15 +72,15 @@ class Space:
             # Among a few texts, what only one of them has is most of what there is to know.
             kept = texts > (size >= 200)
             columns[name] = found[kept]
-            rarities[name] = np.sqrt(1 + np.log(size / texts[kept]), dtype=np.float32)
+            rarities[name] = 1 + np.log(size / texts[kept], dtype=np.float32)
         return cls(columns, rarities, counts.encodings.mean(0))
 
     def vectors(self, counts: Counts) -> dict[str, csr_array]:
         vectors = {}
         for name, columns in self.columns.items():
             table = counts.families[name][:, columns]
-            # That a text has a feature says more than how often, and is less swayed by its subject.
-            table.data = table.data**0.3 * self.rarities[name][table.indices]
+            # Only single habits are common enough for how often to say more than whether.
+            table.data = table.data ** (0.5 * (name == "habits")) * self.rarities[name][table.indices]
             lengths = np.sqrt(over_rows(np.add, table.data**2, table.indptr))
             vectors[name] = diags_array(1 / np.maximum(lengths, 1e-9)) @ table
         return vectors | (
@@ -109,7 +109,8 @@ def _count(texts: list[str], profiler: Profiler, english: bool, content: bool) -
     tokens = reading.tokens if english else reading.tokens.elided()
     outline = Outline(tokens, reading.owners, ~reading.repeated, len(texts))
     if english:
-        lexicon, encodings = profiler.lexicon, profiler.style(reading.passages)[0]
+        lexicon = profiler.lexicon
+        encodings = np.hstack([unit(vectors) for vectors in profiler.style(reading.passages)[:2]])
         symbols = lexicon.read(tokens)[0]
         habits, shapes = (
             scramble(seen[symbols].astype(np.uint64)) for seen in (lexicon.habits, lexicon.outlines)
@@ -128,7 +129,7 @@ def _count(texts: list[str], profiler: Profiler, english: bool, content: bool) -
         if content:
             yield "words", outline.runs(tokens.hashes + tokens.shapes, 1)
             yield "word pairs", outline.runs(tokens.hashes, 2)
-            yield from ((f"{length} letters", _letters(outline, length)) for length in (2, 3, 4))
+            yield from ((f"{length} letters", _letters(outline, length)) for length in (3, 4))
 
     families, spellings, places = {}, {}, np.flatnonzero(outline.kept)
     for name, (keys, rows) in features():

@@ -1,9 +1,11 @@
 """At each join of a tree, the evidence that both of its branches have one author."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from samehand.progress import Progress
 from samehand.tasks.ratios import ratios
@@ -12,24 +14,51 @@ from samehand.tasks.tree import Tree
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 
-FEATURES = ("ratio", "ratio among many", "standing", "tightness", "isolation", "size", "many", "offset")
-_WORDS = 4000
+FEATURES = ("ratio", "standing", "tightness", "isolation", "branch size", "texts", "offset")
+_WORDS = 3000
+_LARGE = 12  # texts; the weights were fitted to no larger groups, and are not stretched past them
+_RELUCTANCE = 0.5  # in log10: with no collection to go by, a slight leaning is too little to group two texts
 
 
-def join_features(
-    tree: Tree, distances: Doubles, texts: Sequence[str], model: Model, progress: Progress
-) -> tuple[Doubles, NDArray[np.float64]]:
-    """One row a join: the `FEATURES`, and how far the verifier can be trusted there."""
-    sides = [sample([texts[text] for text in members], _WORDS) for members in tree.members[:-1]]
-    found = ratios([(sides[left], sides[right]) for left, right in tree.children], model, progress)
-    ratio = found.plain * found.trust
-    return np.column_stack([ratio, shape_features(tree, distances, ratio)]), found.trust
+@dataclass(frozen=True)
+class Joins:
+    """One row a join."""
+
+    alone: Doubles  # the verifier's own natural log odds
+    features: Doubles
+    trust: Doubles
+
+    @classmethod
+    def of(
+        cls, tree: Tree, distances: Doubles, texts: Sequence[str], model: Model, progress: Progress
+    ) -> Joins:
+        """The verifier compares single texts: branches of mixed authors would agree, by averaging out."""
+        crossing = [
+            (join, *pair)
+            for join, (here, there) in enumerate(
+                [tree.members[child] for child in own] for own in tree.children
+            )
+            for pair in dict.fromkeys([(here[0], there[-1]), (here[-1], there[0])])
+        ]
+        sides, joins = [sample([text], _WORDS) for text in texts], [join for join, *_ in crossing]
+        found = ratios([(sides[first], sides[second]) for _, first, second in crossing], model, progress)
+        cautious, plain, trust = (
+            np.bincount(joins, values) / np.bincount(joins)
+            for values in (found.cautious, found.plain * found.trust, found.trust)
+        )
+        # A few texts are no cohort: two of them are bound to be nearest.
+        many = max(tree.size - 3, 0) / (tree.size + 1)
+        features = many * np.column_stack([plain, shape_features(tree, distances)])
+        return cls(np.log(10) * (1 - many) * (cautious - _RELUCTANCE), features, trust)
+
+    def gains(self, weights: Doubles) -> Doubles:
+        """The natural log odds of one author."""
+        return self.alone + self.features @ weights
 
 
-def shape_features(tree: Tree, distances: Doubles, ratio: Doubles) -> Doubles:
-    """What the rest of the collection says. A few texts say nothing: two of them are bound to be nearest."""
+def shape_features(tree: Tree, distances: Doubles) -> Doubles:
+    """What the rest of the collection says of each join: the `FEATURES` after the ratio."""
     size = tree.size
-    many = max(size - 3, 0) / (size + 5)
     others = distances[~np.eye(size, dtype=bool)].reshape(size, -1)
     middle = np.median(others, 1)
     spread = np.median(np.abs(others - middle[:, None])) * 1.48 + 1e-6
@@ -47,8 +76,9 @@ def shape_features(tree: Tree, distances: Doubles, ratio: Doubles) -> Doubles:
                 np.arcsinh(across / 2),
                 0.0 if np.isnan(within).all() else np.arcsinh(across - np.nanmin(within)),
                 np.arcsinh(across - np.sort(outside)[-2:].mean()) if len(outside) else 0.0,
-                np.log(len(here + there) / size),
+                np.log(min(len(here + there), _LARGE)),
+                np.log(min(size, 4 * _LARGE)),
                 1.0,
             ]
         )
-    return np.column_stack([many * np.column_stack([ratio, rows]), np.ones(size - 1)])
+    return np.array(rows)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import save
+from sklearn.linear_model import LogisticRegression
 
 from samehand.batches import in_batches
 from samehand.errors import SamehandError
@@ -26,7 +27,7 @@ from samehand.text import tokenise
 from samehand.verifier import languages
 from samehand.verifier.arrays import to_arrays
 from samehand.verifier.authors import Text, draw_pairs, labelled_texts, with_several_works
-from samehand.verifier.calibration import Calibration
+from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
 from samehand.verifier.fitting import Labels, calibrate
 from samehand.verifier.measurements import Measurements, Pair
 from samehand.verifier.storage import load_model
@@ -48,9 +49,34 @@ class Sample:
     def calibration(self, without: str = "") -> Calibration:
         kept = self.genres != without
         genres = np.unique(self.genres[kept], return_inverse=True)[1]
-        # The claim is about other languages, so only authors who wrote in one can bound it.
+        # Only authors who wrote in another language can bound a claim about one.
         authors = sum(count for genre, count in self.authors.items() if genre != without)
-        return calibrate(self.pairs[kept], self.kinds[kept], genres, max(authors, 2))
+        pairs, kinds = self.pairs[kept], self.kinds[kept]
+        # A few dozen authors cannot support separate weights at each length: one blend, and a scale for each.
+        blend, first = _blend(pairs[kinds < 2], kinds[kinds < 2]), languages.SCORE_PLACES[0]
+        blended = np.zeros_like(pairs.scores)
+        blended[:, first] = pairs.scores @ blend
+        fitted = calibrate(replace(pairs, scores=blended), kinds, genres, max(authors, 2))
+        rows = by_length(pairs.length)
+        centres = rows.T @ pairs.scores / (rows.sum(0)[:, None] + 1e-9)
+
+        def unblended(own: Regression) -> Regression:
+            moved = own.weights[:, first] * (centres @ blend - own.centres[:, first])
+            return Regression(np.outer(own.weights[:, first], blend), centres, own.offsets + moved)
+
+        return replace(fitted, ordinary=unblended(fitted.ordinary), close=unblended(fitted.close))
+
+
+def _blend(pairs: Measurements, labels: Labels) -> Doubles:
+    """A weight for each score, for all lengths. What a score is worth grows with the root of the length."""
+    length = np.log(np.clip(pairs.length, 40, 1500) / 400)[:, None]
+    scores = pairs.scores[:, languages.SCORE_PLACES] * np.exp(length / 2)
+    spread = scores.std(0) + 1e-9
+    design = np.hstack([scores / spread, length, length**2, length**3])
+    fitted = LogisticRegression(max_iter=1000).fit(design, labels).coef_[0, : len(spread)]
+    blend = np.zeros(len(SCORES))
+    blend[languages.SCORE_PLACES] = np.maximum(fitted, 0) / spread
+    return blend
 
 
 def draw_sample(

@@ -12,7 +12,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.linear_model import LogisticRegression
@@ -37,7 +36,7 @@ from samehand.verifier.storage import load_model
 Works = dict[str, list[str]]  # by author
 Rng = np.random.Generator
 
-_OPEN_SETS, _COLLECTIONS, _SPLICES = 24, 120, 700
+_OPEN_SETS, _COLLECTIONS, _SPLICES = 24, 90, 490
 _BOOK = 10_000  # characters in a genre's usual work
 
 
@@ -112,13 +111,15 @@ def draw_collection(books: list[Works], posts: list[Works], rng: Rng) -> tuple[l
     works = some_authors(books, posts, rng.choice([1, 2, 3, 5, 8, 12, 16]), rng)
     words, most = rng.choice([1000, 2500, 5000]), rng.choice([1, 3, 3, 4, 8]) if len(works) > 1 else 8
     chosen = [(own[at], a) for a, own in works.items() for at in rng.permutation(len(own))[:most]]
+    if len(works) <= 3 and rng.random() < 0.5:  # a few authors with many chapters each
+        words, chosen = 1000, [(own[at % len(own)], a) for a, own in works.items() for at in range(10)]
     return ["\n".join(passage(text, words, rng)) for text, _ in chosen], [author for _, author in chosen]
 
 
 def join_trials(
     books: list[Works], posts: list[Works], model: Model, rng: Rng, progress: Progress
-) -> Iterator[tuple[Doubles, Doubles]]:
-    """For each collection: its joins' features, and the share of pairs across each with one author."""
+) -> Iterator[tuple[joins.Joins, Doubles]]:
+    """For each collection: its joins, and the share of pairs across each with one author."""
     for done in range(_COLLECTIONS):
         texts, authors = draw_collection(books, posts, rng)
         distances = style_table(texts, model.profiler, True, silent).distances()
@@ -126,13 +127,18 @@ def join_trials(
         shares = [
             same[np.ix_(tree.members[left], tree.members[right])].mean() for left, right in tree.children
         ]
-        yield joins.join_features(tree, distances, texts, model, silent)[0], np.array(shares)
+        yield joins.Joins.of(tree, distances, texts, model, silent), np.array(shares)
         progress("Collections", done + 1, _COLLECTIONS)
 
 
-def fit_joins(trials: Sequence[tuple[Doubles, Doubles]]) -> Doubles:
-    features, shares = map(np.concatenate, zip(*trials, strict=True))
-    return _logistic(features, shares >= 0.5)
+def fit_joins(trials: Sequence[tuple[joins.Joins, Doubles]]) -> Doubles:
+    signs = np.concatenate([np.where(shares > 0.5, 1, -1) for _, shares in trials])
+
+    def loss(weights: Doubles) -> float:
+        gains = np.concatenate([own.gains(weights) for own, _ in trials])
+        return float(np.logaddexp(0, -signs * gains).sum() + weights @ weights / 6)
+
+    return minimize(loss, np.zeros(len(joins.FEATURES))).x
 
 
 def draw_splices(books: list[Works], count: int, rng: Rng) -> Iterator[tuple[Splice, bool]]:
@@ -178,7 +184,7 @@ def fit_splices(trials: Sequence[tuple[Doubles, Doubles, int, int | None, bool]]
         changes.summary(f, changes.best_place(f, room, placing)[0], words) for f, room, words, *_ in trials
     ]
     labels = np.array([changed for *_, changed in trials])
-    return placing, _logistic(np.array(rows), labels)
+    return placing, LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(rows, labels).coef_[0]
 
 
 def fit_tasks(
@@ -201,10 +207,6 @@ def fit_tasks(
         task: dict(zip(names, values.round(3).tolist(), strict=True))
         for task, (names, values) in fitted.items()
     }
-
-
-def _logistic(features: Doubles, labels: NDArray[np.bool_]) -> Doubles:
-    return LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(features, labels).coef_[0]
 
 
 def main() -> None:

@@ -35,7 +35,7 @@ FOREIGN = np.dtype(
     ]
 )
 
-_SCORE_PLACES = [at for at, channel in enumerate(SCORES.values()) if channel in ("style", "habits")]
+SCORE_PLACES = [at for at, channel in enumerate(SCORES.values()) if channel in ("style", "habits")]
 _GAUGE_PLACES = [GAUGES.index(gauge) for gauge in any_language.GAUGES]
 _ENOUGH_PAIRS = 20  # for the path that the fewer of a user's pairs take to be fitted too
 _MOST_TEXTS = 12  # of a side, whose language is checked
@@ -92,7 +92,7 @@ def is_mixed(records: NDArray[np.void]) -> NDArray[np.bool_]:
 def as_foreign(pairs: Measurements) -> Measurements:
     """The pairs as this path's calibration sees them."""
     records, scores = join_foreign([pairs]), pairs.scores.copy()
-    scores[:, _SCORE_PLACES] = records["scores"]
+    scores[:, SCORE_PLACES] = records["scores"]
     return Measurements(scores, records["words"], records["gauges"], pairs.copied)
 
 

@@ -1,0 +1,275 @@
+"""Measure attribute, cluster, segment and the language-independent path, beside their baselines.
+
+    python -m benchmarks.tasks DATA_DIR [PART...]
+
+Times are processor seconds. Parts: closed, open, newsroom, federalist, cluster, splices, pan, languages.
+"""
+
+import argparse
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline, make_union
+from sklearn.svm import LinearSVC
+
+import samehand
+from samehand.files import read_collection, split_pair
+from samehand.files.style_change import Problem
+from samehand.metrics import auc, cllr, macro_f1
+from samehand.recipes.delta import DeltaClassifier, WordFrequencies
+from samehand.recipes.systems.char_ngrams import CharNgrams
+from samehand.tasks.changes import ChangeDetector, solve
+from samehand.training.languages import Sample, draw_sample
+from samehand.training.trials import open_sets, splice, whole_works
+from samehand.verifier.authors import labelled_texts
+from samehand.verifier.measurements import measure
+from samehand.verifier.model import Model
+
+DELTA_WORDS = 2000  # where cosine Delta is at its best (Evert et al. 2017)
+SPLICES = 100  # of each kind
+
+
+def table(data: Path, name: str) -> pl.DataFrame:
+    return pl.read_parquet(data / "benchmarks" / f"{name}.parquet")
+
+
+def by_author(rows: pl.DataFrame) -> dict[str, list[str]]:
+    return {
+        str(author): own["text"].to_list() for (author,), own in rows.group_by("author", maintain_order=True)
+    }
+
+
+def flat(known: dict[str, list[str]]) -> tuple[list[str], list[str]]:
+    return [text for own in known.values() for text in own], [a for a, own in known.items() for _ in own]
+
+
+def svm(known: dict[str, list[str]]) -> Any:
+    shared = {"sublinear_tf": True, "min_df": 2}
+    letters = TfidfVectorizer(analyzer="char", ngram_range=(2, 4), lowercase=False, **shared)
+    words = TfidfVectorizer(ngram_range=(1, 2), **shared)
+    return make_pipeline(make_union(letters, words), LinearSVC(random_state=0)).fit(*flat(known))
+
+
+def closed(data: Path) -> Iterator[str]:
+    splits = {
+        "reuters-c50": pl.col("part") == "test",
+        "blogs": pl.int_range(pl.len()).over("author") % 4 == 3,
+    }
+    methods: dict[str, Callable[[list[str], dict[str, list[str]]], Any]] = {
+        "samehand": lambda texts, known: samehand.attribute(texts, known, closed=True).authors,
+        "SVM": lambda texts, known: svm(known).predict(texts),
+        "cosine Delta": lambda texts, known: DeltaClassifier(DELTA_WORDS).fit(*flat(known)).predict(texts),
+    }
+    for name, asked in splits.items():
+        rows = table(data, name)
+        questioned, known = rows.filter(asked), by_author(rows.filter(~asked))
+        for method, answer in methods.items():
+            start = time.process_time()
+            said = answer(questioned["text"].to_list(), known)
+            errors = (np.array(said) != questioned["author"].cast(str).to_numpy()).sum()
+            yield f"{name}, {method}: {errors} errors in {len(said)}, {time.process_time() - start:.1f} s"
+
+
+def naming(said: Sequence[str | None], authors: Sequence[str], present: Sequence[bool]) -> str:
+    named, right, there = (
+        np.not_equal(np.array(said), None),
+        np.equal(np.array(said), authors),
+        np.array(present),
+    )
+    return (
+        f"of {there.sum()} present, {right[there].mean():.1%} named rightly and "
+        f"{(named & ~right)[there].mean():.1%} wrongly; "
+        f"of {(~there).sum()} absent, {named[~there].mean():.1%} named"
+    )
+
+
+def dev_works(data: Path, genres: Sequence[str]) -> dict[str, list[str]]:
+    texts = labelled_texts(read_collection(data / "books" / "dev.parquet", authors=True))
+    return whole_works([text for text in texts if text.genre in genres])
+
+
+def open_set(data: Path) -> Iterator[str]:
+    said, guesses, margins, authors, present = [], [], [], [], []
+    for trial in open_sets(dev_works(data, ["sf", "fiction", "nonfiction"]), 2500, np.random.default_rng(0)):
+        said += samehand.attribute(trial.questioned, trial.known).authors
+        # The SVM learns best from pieces of the questioned length.
+        cut = {
+            a: [w[at : at + 14_000] for w in own for at in range(0, min(len(w), 42_000), 14_000)]
+            for a, own in trial.known.items()
+        }
+        fitted = svm(cut)
+        scores = fitted.decision_function(trial.questioned)
+        guesses += fitted.classes_[scores.argmax(1)].tolist()
+        margins += scores.max(1).tolist()
+        authors += trial.authors
+        present += [author in trial.known for author in trial.authors]
+    yield f"samehand: {naming(said, authors, present)}"
+    threshold = np.quantile(np.array(margins)[~np.array(present)], 0.9, method="higher")
+    passed = [guess if margin > threshold else None for guess, margin in zip(guesses, margins, strict=True)]
+    yield f"SVM, with the best threshold in hindsight: {naming(passed, authors, present)}"
+
+
+def newsroom(data: Path) -> Iterator[str]:
+    """Open attribution where the strangers are the candidates' colleagues, and write on the same subjects."""
+    rows = table(data, "reuters-c50")
+    known = dict(sorted(by_author(rows.filter(pl.col("part") == "train")).items())[::2])
+    asked = rows.filter(pl.col("part") == "test").gather_every(10)
+    said = samehand.attribute(asked["text"].to_list(), known).authors
+    yield naming(said, asked["author"].to_list(), [author in known for author in asked["author"]])
+
+
+def federalist(data: Path) -> Iterator[str]:
+    papers = by_author(table(data, "federalist"))
+    known = {author: papers[author] for author in ("HAMILTON", "MADISON", "JAY")}
+    for is_closed in True, False:
+        result = samehand.attribute(papers["HAMILTON OR MADISON"], known, closed=is_closed)
+        first = sum(answer.ranking[0][0] == "MADISON" for answer in result)
+        yield (
+            f"closed={is_closed}: of {len(result)} disputed papers, Madison leads for {first} "
+            f"and is named for {result.authors.count('MADISON')}; "
+            f"left out in turn, {result.check.right} of {result.check.tested}"
+        )
+    for absent, own in known.items():
+        said = samehand.attribute(own[:15], {a: texts for a, texts in known.items() if a != absent}).authors
+        yield f"{absent} absent: {len(said) - said.count(None)} of his {len(said)} papers are given a name"
+
+
+@cache
+def language_sample(data: Path) -> Sample:
+    """The pairs that the shipped language-independent path is calibrated on."""
+    sources = data / "benchmarks" / "novels-multilingual.parquet", data / "modern" / "train.parquet"
+    collections = [read_collection(source, authors=True) for source in sources]
+    return draw_sample(collections, samehand.load_model().profiler.lexicon)
+
+
+def without(language: str, data: Path) -> Model:
+    return replace(samehand.load_model(), languages=language_sample(data).calibration(language))
+
+
+def cluster(data: Path) -> Iterator[str]:
+    indices = []
+    for (language,), rows in (
+        table(data, "novels-multilingual")
+        .sort("language", maintain_order=True)
+        .group_by("language", maintain_order=True)
+    ):
+        texts, authors = rows["text"].to_list(), rows["author"].to_list()
+        found = samehand.cluster(texts, model=without(language, data)).clusters
+        tree = linkage(pdist(WordFrequencies(DELTA_WORDS).fit_transform(texts), "cosine"), "ward")
+        indices.append(
+            [
+                adjusted_rand_score(authors, own)
+                for own in (found, fcluster(tree, len(set(authors)), "maxclust"))
+            ]
+        )
+        yield (
+            f"{language}: ARI {indices[-1][0]:.3f} with {max(found)} groups; "
+            f"cosine Delta, told that there are {len(set(authors))}, {indices[-1][1]:.3f}"
+        )
+    yield "mean: ARI {:.3f}; cosine Delta {:.3f}".format(*np.mean(indices, 0))
+
+
+def splices(data: Path) -> Iterator[str]:
+    """Both stories of a splice are of one genre."""
+    rng, genres = np.random.default_rng(0), [dev_works(data, [genre]) for genre in ("sf", "fiction")]
+    outcomes = defaultdict(list)
+    for number in range(SPLICES):
+        works = genres[number % 2]
+        first, second = (
+            rng.permutation(np.array(works[a], object)) for a in rng.permutation(list(works))[:2]
+        )
+        trial = splice(first[0], second[0], 1600, rng)
+        found = samehand.segment(trial.paragraphs).changes
+        outcomes["two authors: one change, within two paragraphs"].append(
+            len(found) == 1 and abs(found[0] - (trial.change or 0)) <= 2
+        )
+        outcomes["one story: left whole"].append(
+            not samehand.segment(splice(first[0], None, 1600, rng).paragraphs).changes
+        )
+        if len(first) > 1:
+            found = samehand.segment(splice(first[0], first[1], 1600, rng).paragraphs).changes
+            outcomes["two stories by one author: left whole"].append(not found)
+        if number < 10:
+            found = samehand.segment(splice(second[0], None, 8000, rng).paragraphs).changes
+            outcomes["one story, up to 8,000 words: left whole"].append(not found)
+    yield from (f"{kind}: {sum(own)} of {len(own)}" for kind, own in outcomes.items())
+
+
+def pan(data: Path) -> Iterator[str]:
+    """PAN24's style changes: trained on 150 documents of each level, and tested on 100 others."""
+    model = samehand.load_model()
+    for (level,), rows in table(data, "pan24-style-change-train").group_by("level", maintain_order=True):
+        problems = [
+            Problem(str(at), row["paragraphs"], row["changes"])
+            for at, row in enumerate(rows.head(250).to_dicts())
+        ]
+        said = solve(problems[150:], model, ChangeDetector.fit(problems[:150]))
+        truth = np.array([change for problem in problems[150:] for change in problem.changes or ()])
+        constant = max(macro_f1(truth, np.full(len(truth), guess)) for guess in (0, 1))
+        score = macro_f1(truth, np.concatenate([*said.values()]))
+        yield f"{level}: macro F1 {score:.3f}; a constant answer {constant:.3f}"
+
+
+def quality(labels: Any, log10_lr: Any) -> str:
+    return f"AUC {auc(labels, log10_lr):.3f}, Cllr {cllr(labels, log10_lr):.3f}"
+
+
+def languages(data: Path) -> Iterator[str]:
+    sets = {"pairs-french": "fr", "pairs-german": "de"}
+    sets |= {
+        f"pan14-{name}-train": name[:2] for name in ("nl-essays", "nl-reviews", "el-articles", "es-articles")
+    }
+    for name, language in sets.items():
+        rows = table(data, name)
+        if "TEXT" in rows.columns:
+            sides, labels = [([a], [b]) for a, b in map(split_pair, rows["TEXT"])], rows["LABEL"].to_numpy()
+        else:
+            sides, labels = (
+                [([a], b) for a, b in rows.select("unknown", "known").rows()],
+                rows["same"].to_numpy(),
+            )
+        chosen, joined = without(language, data), [(a[0], " ".join(b)) for a, b in sides]
+        found = chosen.weigh(measure(sides, chosen.profiler)).log10_lr
+        baseline = CharNgrams().scorer().fit(joined, labels).decision_function(joined)
+        yield f"{name}: {quality(labels, found)}; character 4-grams, AUC {auc(labels, baseline):.3f}"
+    drawn = language_sample(data)
+    for language in sorted(drawn.authors):
+        own = (drawn.genres == language) & (drawn.kinds < 2) & (drawn.pairs.length >= 500)
+        found, labels = drawn.calibration(language).weigh(drawn.pairs[own]).log10_lr, drawn.kinds[own]
+        wrong = (found * (1 - 2 * labels) >= 1).sum()
+        yield (
+            f"novels in {language}, 500 words or more: {quality(labels, found)}; "
+            f"{(np.abs(found) >= 1).sum()} verdicts in {len(labels)} pairs, {wrong} wrong"
+        )
+
+
+PARTS = {"closed": closed, "open": open_set} | {
+    part.__name__: part for part in (newsroom, federalist, cluster, splices, pan, languages)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - PARTS.keys():
+        parser.error(f"there is no part called {', '.join(sorted(unknown))}")
+    for name in arguments.parts or PARTS:
+        for line in PARTS[name](arguments.data):
+            print(f"{name}: {line}", flush=True)
+
+
+if __name__ == "__main__":
+    main()

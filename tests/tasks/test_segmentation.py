@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+import samehand
+from samehand import SamehandError
+from samehand.files.style_change import Problem
+from samehand.tasks.changes import ChangeDetector
+from samehand.tasks.paragraphs import split_paragraphs
+from samehand.training.trials import passage
+
+
+def test_a_change_is_found_where_the_second_text_starts(prose):
+    first = split_paragraphs(prose.known)
+    result = samehand.segment("\n\n".join(first + split_paragraphs(prose.stranger)))
+    assert result.changes == [len(first)]
+    assert result.table()["segment"][len(first) - 1 : len(first) + 1] == [1, 2]
+
+
+def test_one_author_is_left_whole(prose):
+    assert samehand.segment(prose.known).changes == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("Ten words and no more are in this whole text.", "one paragraph"), ("Yes.\n!\nNo.", "too short")],
+)
+def test_a_tiny_text_is_left_whole_with_the_reason(text, cause):
+    result = samehand.segment(text)
+    assert result.changes == []
+    assert cause in result.cautions[0]
+
+
+def test_rolling_attribution_follows_the_writers(write_as, class_essays):
+    result = samehand.segment(
+        [write_as(at // 6, 100, 20 + at) for at in range(12)], class_essays, closed=True
+    )
+    assert [name for *_, name in result.runs] == ["Ann", "Ben"]
+    assert result.runs[0][1] == pytest.approx(600, abs=120)
+
+
+def test_a_detector_learns_changes_between_short_paragraphs(write_as):
+    def problem(number):
+        changes = np.random.default_rng(number).integers(2, size=3).tolist()
+        writers = 10 * number + np.cumsum([0, *changes])
+        return Problem(str(number), [write_as(w, 120, at) for at, w in enumerate(writers)], changes)
+
+    problems = list(map(problem, range(24)))
+    detector = ChangeDetector.fit(problems[:18])
+    found = [samehand.segment(own.paragraphs, detector=detector).changes for own in problems[18:]]
+    right = [
+        (at + 1 in said) == truth
+        for own, said in zip(problems[18:], found, strict=True)
+        for at, truth in enumerate(own.changes)
+    ]
+    assert np.mean(right) > 0.75
+
+
+def test_training_needs_truth_of_both_kinds():
+    with pytest.raises(SamehandError, match="with and without"):
+        ChangeDetector.fit([Problem("1", ["One.", "Two."], [1])])
+
+
+def test_stories_that_turn_from_narration_to_dialogue_are_mostly_left_whole(table):
+    stories, rng = (
+        table("books/dev").filter(genre="sf")["text"].gather_every(30).to_list(),
+        np.random.default_rng(0),
+    )
+    split = []
+    for story in stories:
+        paragraphs = passage(story, 1000, rng)
+        split.append(bool(samehand.segment(sorted(paragraphs, key=lambda p: p[0] in '"“')).changes))
+    assert np.mean(split) <= 0.3

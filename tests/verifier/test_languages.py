@@ -1,0 +1,116 @@
+"""The French, German and Chinese here are strings of common words, drawn at random."""
+
+import textwrap
+import unicodedata
+
+import numpy as np
+import pytest
+
+import samehand
+from samehand.text import tokenise
+from samehand.verifier import languages
+
+FRENCH = """le la les un une des de du et à dans pour avec sans sur mais donc que qui elle il nous vous était
+avait faisait maison jardin rivière fenêtre matin soirée toujours jamais encore déjà peut-être l'homme qu'il
+c'était d'une très petite grande vieille lettre enfant mère père voulait disait regardait longtemps ensuite
+beaucoup chambre porte chemin village cette leur son ses quand comme après avant pendant chose rien"""
+GERMAN = """der die das und nicht ein eine mit sich auf für aber doch schon noch wieder immer hatte wurde sie
+ich wir Haus Garten Fenster Abend Mutter Vater sagte ging wollte konnte über nach zwischen vielleicht sehr"""
+
+
+def write(words, writer, length, seed):
+    words = [*words.split(), *",,,,...;!?:"]
+    tastes = np.random.default_rng(writer).lognormal(0, 1, len(words))
+    return " ".join(np.random.default_rng([writer, seed]).choice(words, length, p=tastes / tastes.sum()))
+
+
+def spellings(tokens):
+    return [tokens.spelling(place) for place in range(len(tokens.hashes))]
+
+
+def test_accents_greek_and_cyrillic_stay_in_their_words_whatever_the_case_or_form():
+    text = "Élève οδός Ёлка"
+    assert spellings(tokenise([unicodedata.normalize("NFD", text)])) == text.split()
+    assert tokenise([text.upper()]).hashes.tolist() == tokenise([text]).hashes.tolist()
+
+
+def test_scripts_without_spaces_are_split_by_character():
+    assert spellings(tokenise(["北京は。ที่นี่ ok"])) == ["北", "京", "は", "。", "ที่", "นี่", "ok"]
+
+
+def test_an_elided_word_keeps_its_apostrophe_and_frees_the_next():
+    tokens = tokenise(["", "L’homme qu'il"]).elided()
+    assert spellings(tokens) == ["L'", "homme", "qu'", "il"]
+    assert tokens.is_word.all()
+    assert tokens.bounds.tolist() == [0, 0, 4]
+
+
+def test_french_takes_the_other_path_and_says_so():
+    same, other = (samehand.compare(write(FRENCH, 0, 900, 0), write(FRENCH, w, 900, 1)) for w in (0, 1))
+    assert same.language == "fr"
+    assert "language-independent" in same.model
+    assert "in French" in str(same)
+    assert other.log10_lr < 0 < same.log10_lr
+    assert sum(found.log10_lr for found in same.evidence) == pytest.approx(same.log10_lr)
+
+
+def test_two_languages_are_inconclusive(prose):
+    french = write(FRENCH, 0, 500, 0)
+    for known in write(GERMAN, 0, 500, 0), prose.known, [write(FRENCH, 0, 500, 1), prose.known]:
+        result = samehand.compare(french, known)
+        assert (result.verdict, result.log10_lr) == ("inconclusive", 0)
+        assert "different languages" in result.cautions[0].message
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_ratio_depends_on_neither_order_nor_batch_nor_wrapping(seed, prose):
+    first, second = write(FRENCH, seed, 300, 0), write(FRENCH, seed % 2, 500, 1)
+    wrapped = textwrap.fill(first.replace(" ,", ",").replace("'", "’"), 40, break_on_hyphens=False)
+    verifier = samehand.Verifier()
+    alone, english = (
+        verifier.log10_lr([pair])[0] for pair in [(first, second), (prose.known, prose.stranger)]
+    )
+    together = verifier.log10_lr([(second, first), (prose.known, prose.stranger), (wrapped, second)])
+    assert together == pytest.approx([alone, english, alone], abs=0.01)
+
+
+@pytest.mark.parametrize("kind", ["letters", "numbers", "verse", "unspaced"])
+def test_what_is_not_calibrated_prose_gets_a_ratio_near_one(kind):
+    def text(seed):
+        rng, words = np.random.default_rng(seed), write(FRENCH, 0, 800, seed).split()
+        return {
+            "letters": " ".join("".join(rng.choice(list("etaoinshrdlu"), rng.integers(2, 9))) for _ in words),
+            "numbers": "\n".join(f"{word} | {rng.integers(999)} | {rng.random():.2f}" for word in words),
+            "verse": ",\n".join(" ".join(words[at : at + 7]).capitalize() for at in range(0, 800, 7)),
+            "unspaced": "".join(
+                rng.choice(list("的一是了我不人在他有这个上们来到时大地为子中你说，。"), 900)
+            ),
+        }[kind]
+
+    assert abs(samehand.compare(text(0), text(1)).log10_lr) < 0.1
+
+
+def test_fitting_adapts_the_other_path_alone_and_is_saved_with_the_model(tmp_path, prose):
+    def verse(writer, seed):
+        words = write(FRENCH, writer, 240, seed).split()
+        return ", ".join(" ".join(words[at : at + 6]).capitalize() for at in range(0, 240, 6))
+
+    pairs, labels = [(verse(n, 0), verse(n + 99 * (n % 2), 1)) for n in range(60)], np.arange(1, 61) % 2
+    assert np.abs(samehand.Verifier().log10_lr(pairs[40:])).max() < 0.1
+    fitted = samehand.Verifier().fit(pairs[:40], labels[:40])
+    assert fitted.score(pairs[40:], labels[40:]) > 0.8
+    english = [(prose.known, prose.questioned)]
+    assert fitted.log10_lr(english) == samehand.Verifier().log10_lr(english)
+    fitted.save(tmp_path / "verse")
+    assert samehand.Verifier(tmp_path / "verse").log10_lr(pairs[:5]) == pytest.approx(
+        fitted.log10_lr(pairs[:5])
+    )
+
+
+def test_the_shipped_calibration_fits_the_english_scores_and_gauges():
+    english, other = samehand.load_model().calibration, languages.shipped_calibration()
+    assert (other.ordinary.weights.shape, other.edges.shape) == (
+        english.ordinary.weights.shape,
+        english.edges.shape,
+    )
+    assert np.flatnonzero(other.ordinary.weights.any(0)).tolist() == languages.SCORE_PLACES
