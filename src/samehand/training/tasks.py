@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
-from sklearn.linear_model import LogisticRegression
 
 from samehand.errors import SamehandError
 from samehand.files import read_collection, replacing_file
@@ -180,11 +179,17 @@ def fit_splices(trials: Sequence[tuple[Doubles, Doubles, int, int | None, bool]]
         )
 
     placing = minimize(loss, np.zeros(len(boundaries.FEATURES))).x
-    rows = [
-        changes.summary(f, changes.best_place(f, room, placing)[0], words) for f, room, words, *_ in trials
-    ]
-    labels = np.array([changed for *_, changed in trials])
-    return placing, LogisticRegression(C=3, fit_intercept=False, max_iter=1000).fit(rows, labels).coef_[0]
+    best = [features[changes.best_place(features, room, placing)[0]] for features, room, *_ in trials]
+
+    def cost(weights: Doubles) -> float:
+        """The three kinds of document weigh the same, so that a new story is not taken for a new author."""
+        total = weights @ weights / 6
+        for features, (_, _, words, change, changed) in zip(best, trials, strict=True):
+            odds = changes.change_odds(features, words, weights)
+            total += np.logaddexp(0, -odds if changed else odds) * (3 if change and not changed else 1)
+        return float(total)
+
+    return placing, minimize(cost, np.zeros(len(placing) + 1)).x
 
 
 def fit_tasks(
@@ -201,7 +206,7 @@ def fit_tasks(
         "cohort": (open_set.FEATURES, fit_cohort(list(cohort_trials(books, posts, model, rng(0), progress)))),
         "joins": (joins.FEATURES, fit_joins(list(join_trials(books, posts, model, rng(0), progress)))),
         "placing": (boundaries.FEATURES, placing),
-        "changing": ((*boundaries.FEATURES, "text length", "offset"), changing),
+        "changing": ((*boundaries.FEATURES, "offset"), changing),
     }
     return {
         task: dict(zip(names, values.round(3).tolist(), strict=True))
