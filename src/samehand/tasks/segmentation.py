@@ -21,6 +21,8 @@ from samehand.verifier.storage import ModelSource, load_model
 
 _STEPS = 4  # a rolling window moves on by this part of itself
 _WINDOWS = 400, 2000  # its least and most words
+_NAMING = 1000  # its least if a stranger may have written it: a shorter one seldom earns a name
+_NOTABLE = 0.2  # the chance of a change that is mentioned, though too small to count
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,8 @@ class Segmentation(Printed):
         edges = [0, *((a + b) // 2 for a, b in pairwise(middles)), self.starts[-1]]
         runs: list[tuple[int, int, str]] = []
         for window, start, stop in zip(self.rolling, edges, edges[1:], strict=False):
-            name = window.author or NOBODY
+            nearest = max(window.probabilities, key=window.probabilities.__getitem__)
+            name = window.author or f"{NOBODY} (nearest: {nearest})"
             runs.append((runs.pop()[0] if runs and runs[-1][2] == name else start, stop, name))
         return runs
 
@@ -127,12 +130,17 @@ def segment(
     whole = " ".join(boundaries.paragraphs)
     codes = languages_of(pieces(whole, 300), chosen.profiler)
 
+    cautions = list(_cautions(starts, codes, detector is not None))
+    if not changes and not detector and chances.sum() > _NOTABLE:
+        cautions.append(f"A change near paragraph {chances.argmax()} is possible ({percent(chances.sum())}).")
+
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None
     if known is not None:
         from samehand.tasks.attribution import attribute
 
-        steps = pieces(whole, min(max(starts[-1] // 10, _WINDOWS[0]), _WINDOWS[1]) // _STEPS)
+        least = _WINDOWS[0] if closed else _NAMING
+        steps = pieces(whole, min(max(starts[-1] // 10, least), _WINDOWS[1]) // _STEPS)
         firsts = range(max(len(steps) - _STEPS, 0) + 1)
         texts = [" ".join(paragraphs[a:b]) for a, b in spans] + [
             "".join(steps[at : at + _STEPS]) for at in firsts
@@ -167,7 +175,7 @@ def segment(
         chances=tuple(chances.tolist()),
         rolling=tuple(rolling),
         check=check,
-        cautions=tuple(_cautions(starts, codes, detector is not None)),
+        cautions=tuple(cautions),
         path=path_name(main_language(codes)),
         model=chosen.name,
     )
