@@ -33,9 +33,9 @@ def learn(
     texts = labelled_texts(data)
     several = with_several_works(texts)
     works = len({(text.author, text.work) for text in texts if text.author in several})
-    longest = int(
-        np.clip(2 * np.quantile([len(text.text.split()) for text in texts] or [0], 0.9), 30, LENGTHS[-1])
-    )
+    # In a script without spaces, a whole paragraph would count as one word.
+    sizes = [max(len(text.text.split()), len(text.text) // 12) for text in texts]
+    longest = int(np.clip(2 * np.quantile(sizes or [0], 0.9), 30, LENGTHS[-1]))
     count = min(20 * works, _MOST_PAIRS)
     drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
     # Many pairs cut from a few works know no more than those works do.
