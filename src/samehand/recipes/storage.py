@@ -3,7 +3,6 @@
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import is_dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -125,8 +124,7 @@ def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
     seen.add(id(value))
     if isinstance(value, BaseEstimator):
         yield value
-    if _is_data(type(value)):
-        value = vars(value)
+    value = getattr(value, "__dict__", value) if not isinstance(value, type | tuple | dict) else value
     if isinstance(value, np.ndarray):
         value = list(value.flat) if value.dtype == object else []
     for inner in (
@@ -136,18 +134,14 @@ def _parts(value: Any, seen: set[int]) -> Iterator[Any]:
 
 
 def _is_ours(kind: str) -> bool:
+    """A class defined here, never a function nor a name that one of our modules has imported."""
     module, _, title = kind.rpartition(".")
     if not module.startswith(_OUR_PACKAGES):
         return kind in _PLAIN
     if module.startswith("samehand.recipes.neural.") and title == "Transformer":
         require_transformers()
     found = getattr(import_module(module), title, None)
-    return isinstance(found, type) and _full_name(found) == kind and _is_data(found)
-
-
-def _is_data(kind: type) -> bool:
-    """An estimator; or a dataclass, such as the model of a `Verifier` in a stack."""
-    return issubclass(kind, BaseEstimator) or is_dataclass(kind)
+    return isinstance(found, type) and _full_name(found) == kind
 
 
 def _full_name(kind: type) -> str:

@@ -27,10 +27,14 @@ class VerifierScorer(Part):
     def fit(self, X: TextPairs, y: Labels) -> Self:
         fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
         self.profiler_, self.calibration_ = to_arrays(fitted.profiler), to_arrays(fitted.calibration)
+        self.languages_ = to_arrays(fitted.languages) if fitted.languages else {}
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
-        model = Model(from_arrays(Profiler, self.profiler_), from_arrays(Calibration, self.calibration_), "")
+        parts = from_arrays(Profiler, self.profiler_), from_arrays(Calibration, self.calibration_)
+        model = Model(
+            *parts, "", languages=from_arrays(Calibration, self.languages_) if self.languages_ else None
+        )
         return model.log10_lr([([questioned], [known]) for questioned, known in X])
 
 
