@@ -25,14 +25,14 @@ class Settings:
     features: int = 512
     size: int = 192
     subject_size: int = 96
-    passes: float = 4.0  # symbols seen by the encoder, as a multiple of those in the texts
+    passes: float = 2.0  # symbols seen by the encoder, as a multiple of those in the texts
     batch: int = 18_432  # symbols
     crops: tuple[int, ...] = (64, 96, 128)
     masking: float = 0.2  # the mean share of content words that are hidden at random
     topic_masking: float = 0.45  # and how often a word just under `topic_limit` is hidden besides
-    sharpness: float = 8.5  # of the softmax over writers
+    sharpness: float = 10.0  # of the softmax over writers
     dropout: float = 0.25
-    word_decay: float = 0.5
+    word_decay: float = 0.6
     subject_steps: int = 2_500
     head_steps: int = 6_000
     thread_weight: float = 0.15  # in the head's loss, of strangers who wrote in one thread
