@@ -76,7 +76,7 @@ class VerifierSystem:
             model = self.fitted
             if train is not None:
                 model = model.adapted(measured[train], labels[train], topic=self.topic)
-            weighed = model.calibration.weigh(measured[test])
+            weighed = model.weigh(measured[test])
             ratios, sizes = weighed.log10_lr, weighed.parts.std(0) * np.log(10)
             importances = dict(zip(CHANNELS, sizes.tolist(), strict=True))
             return Scored(ratios, model.probability(ratios), model.decide(ratios), importances)
