@@ -10,6 +10,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md LICENSE /source/
+COPY docs/model-card.md /source/docs/
 COPY src /source/src
 RUN pip install --no-cache-dir "/source${EXTRAS:+[$EXTRAS]}" \
     && if pip show -q spacy 2>/dev/null; then python -m spacy download en_core_web_sm; fi

@@ -35,7 +35,7 @@ def test_strangers_in_one_thread_are_seldom_called_the_same(shared_data):
     assert np.mean(log10_lr[labels == 0] >= 1) <= 0.03
 
 
-def test_training_on_the_contest_replica_reaches_its_figure(shared_data):
+def test_training_on_the_contest_replica_keeps_its_figure(shared_data):
     train, dev = (
         read_pairs(shared_data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev")
     )

@@ -32,10 +32,13 @@ The gulls went over, one by one,
 With nothing in their cry for me,
 And what I meant is left undone,
 While still the sand goes out to sea."""
-FRENCH = """Nous étions arrivés trop tard pour le dernier bac, et la patronne nous fit monter dans une chambre qui
-sentait la pomme. Mon frère voulait repartir à pied par la digue ; je lui rappelai qu'il ne savait pas nager, ce qui
-le mit de fort mauvaise humeur. Toute la nuit nous entendîmes la rivière pousser des branches contre les pieux, et
-le matin il n'y avait plus de chemin du tout, seulement une grande eau grise où tournait une barrière."""
+FRENCH = """
+Nous étions arrivés trop tard pour le dernier bac, et la patronne nous fit monter dans une chambre
+qui sentait la pomme. Mon frère voulait repartir à pied par la digue ; je lui rappelai qu'il ne
+savait pas nager, ce qui le mit de fort mauvaise humeur. Toute la nuit nous entendîmes la rivière
+pousser des branches contre les pieux, et le matin il n'y avait plus de chemin du tout, seulement
+une grande eau grise où tournait une barrière.
+"""
 
 
 def channel(result, name):

@@ -35,7 +35,7 @@ class Reading:
         paired: bool = False,
         ignore: Sequence[str] = (),
     ) -> Reading:
-        """Each passage is one or more texts by one author. If `paired`, passages `2i` and `2i + 1` are a pair."""
+        """A passage is one or more texts by one author. If `paired`, `2i` and `2i + 1` are a pair."""
         # Sorted, so that nothing can depend on the order in which an author's texts were given.
         texts = [
             text for group in passages for text in (sorted(group, key=normalise) if group[1:] else group)

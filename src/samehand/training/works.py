@@ -21,7 +21,7 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Works:
-    """What each writer put into each work, end to end, sorted by writer. A writer is an author in one genre."""
+    """Each writer's part of each work, end to end, sorted by writer. A writer is an author in one genre."""
 
     symbols: NDArray[np.int32]
     bounds: Indices

@@ -75,7 +75,7 @@ def draw_pairs(
     authors = sorted(with_several_works(texts))
     if not authors or len(by_author) < 2:
         raise SamehandError(
-            f"There are texts by {len(by_author)} authors to draw pairs from, and {len(authors)} of them have "
+            f"There are texts by {len(by_author)} authors to draw pairs from, and {len(authors)} have "
             "more than one work.\nGive texts by at least two authors, and two or more works for some of them."
         )
     rng = np.random.default_rng(seed)

@@ -18,7 +18,7 @@ from samehand.verifier.storage import ModelSource, load_model, save_model
 
 
 class Verifier(ClassifierMixin, BaseEstimator):
-    """A classifier over pairs of texts: 1 for one author, 0 for two. Before `fit`, it answers as `model` does.
+    """Classifies pairs of texts: 1 for one author, 0 for two. Before `fit`, it answers as `model` does.
 
     Each sample is `(questioned, known)`, where `known` may be a list, or a string "a [SNIPPET] b".
 

@@ -78,7 +78,8 @@ def _read(folder: Path) -> Model:
         if not place.is_file():
             cause = f"it has no {DESCRIPTION}" if folder.is_dir() else "there is no such folder"
             raise SamehandError(
-                f"{display_name(folder)}: not a model, as {cause}.\nName a folder that `samehand train` wrote."
+                f"{display_name(folder)}: not a model, as {cause}.\n"
+                "Name a folder that `samehand train` wrote."
             )
         description = json.loads(place.read_bytes())
         if description["format"] != FORMAT:
@@ -112,6 +113,7 @@ def _read(folder: Path) -> Model:
             else getattr(error, "strerror", "") or str(error)
         )
         raise SamehandError(
-            f"{display_name(place)}: the model is damaged ({cause}).\nCopy its folder again, or train it again."
+            f"{display_name(place)}: the model is damaged ({cause}).\n"
+            "Copy its folder again, or train it again."
         ) from error
     return Model(**parts, name=name, prior=prior, threshold=threshold, about=about)
