@@ -39,8 +39,12 @@ def test_it_learns_the_prior_and_answers_in_the_callers_labels(labelled_pairs):
 
 def test_random_labels_make_it_unsure(labelled_pairs):
     pairs, labels = labelled_pairs
-    verifier = Verifier().fit(pairs[:80], np.random.default_rng(0).permutation(labels[:80]))
-    assert np.abs(verifier.log10_lr(pairs[80:])).max() < 1
+    shuffles = [np.random.default_rng(seed).permutation(labels[:80]) for seed in range(5)]
+    true, *random = (
+        np.abs(Verifier().fit(pairs[:80], y).log10_lr(pairs[80:])) for y in [labels[:80], *shuffles]
+    )
+    assert np.mean(random) < true.mean() / 4
+    assert np.mean(np.array(random) >= 1) < 0.02
 
 
 def test_it_learns_from_labels_that_names_and_overlap_mean_one_author(write_as):

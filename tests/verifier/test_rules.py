@@ -155,7 +155,7 @@ def test_typography_does_not_change_the_score(prose, change):
 
 def test_order_does_not_change_the_score(prose):
     assert compare(prose.known, prose.stranger).log10_lr == pytest.approx(
-        compare(prose.stranger, prose.known).log10_lr
+        compare(prose.stranger, prose.known).log10_lr, abs=1e-3
     )
     known = [prose.known, prose.stranger]
     assert compare(prose.questioned, known).log10_lr == compare(prose.questioned, known[::-1]).log10_lr

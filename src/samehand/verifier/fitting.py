@@ -25,6 +25,7 @@ Labels = NDArray[np.int64]
 _LN10 = np.log(10)
 # A tenth of the plain ratio always stays, so that pairs whose claim does not survive still keep their order.
 _CAUTION = 0.9
+_FREEDOMS = (0.02, 0.05, 0.1, 0.2, 0.4)  # log10 for each standard deviation of a score
 _COVERING = 20  # pairs near a length, before a user's labels rule there
 _STYLE = np.array([channel in ("style", "habits") for channel in SCORES.values()])
 # The narrowest ramp of each gauge, for those that hardly vary in ordinary prose.
@@ -82,13 +83,13 @@ def adapt(
     old, free = start.ordinary, _STYLE | topic
     centred = pairs.scores - rows @ old.centres
     means, spread, own = centred.mean(0), np.maximum(centred.std(0), 1e-2), old.parts(pairs).sum(1)
-    steps = np.array([*(0.2 * free / spread), 0.3, 1.3])  # each one's prior standard deviation, in log10
+    steps = np.array([*(free / spread), 0.8, 1.3])  # each one's unit, in log10
     design = np.column_stack([centred - means, own, np.ones(len(own))]) * steps * (rows @ covered)
     design *= trust[:, None]
     known, expected = own * trust + copied, np.zeros(len(steps))
     expected[-2] = (familiar - 1) / steps[-2]
     offsets = known * _LN10 + np.log(labels.mean() / (1 - labels.mean()))
-    fitted = _logistic(design * _LN10, labels, offsets, expected, worth)
+    fitted = _best_supported_fit(design * _LN10, labels, offsets, expected, worth)
 
     changes, (scale, offset) = (fitted * steps)[:-2], (fitted * steps)[-2:]
     unused = ~old.weights.any(0)  # these scores are centred afresh, so that their parts read truly
@@ -170,6 +171,25 @@ def _logistic(
 
     bounds = None if lowest is None else [(low, np.inf) for low in lowest]
     return minimize(loss, expected, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
+
+
+def _best_supported_fit(
+    design: Doubles, labels: Labels, offsets: Doubles, expected: Doubles, worth: float
+) -> Doubles:
+    """Let all but the last two coefficients move as freely as makes the labels likeliest.
+
+    This is the evidence of MacKay (1992), by Laplace's method: labels that are mostly noise move little.
+    """
+    fits = []
+    for freedom in _FREEDOMS:
+        spreads = np.array([*[freedom] * (len(expected) - 2), 1, 1])
+        scaled = design * spreads
+        fitted = _logistic(scaled, labels, offsets, expected, worth)
+        logits, moved = scaled @ fitted + offsets, fitted - expected
+        curvature = worth * (scaled.T * expit(logits) * expit(-logits)) @ scaled + np.eye(len(moved))
+        cost = worth * (np.logaddexp(0, logits) - labels * logits).sum()
+        fits.append((cost + (moved @ moved + np.linalg.slogdet(curvature)[1]) / 2, fitted * spreads))
+    return min(fits, key=lambda fit: fit[0])[1]
 
 
 def _overlap_ratio(pairs: Measurements, labels: Labels) -> float:
