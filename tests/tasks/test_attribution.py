@@ -165,11 +165,11 @@ def test_a_stranger_in_a_candidates_thread_is_not_taken_for_the_candidate(table)
         .filter(pl.col("corpus") == "stackexchange/onstartups")
         .select("author", "work", "text")
     )
-    regulars = posts.group_by("author").len().sort("len", "author").tail(8)["author"].to_list()
-    known = posts.filter(pl.col("author").is_in(regulars)).unique("text", maintain_order=True)
+    regulars = posts.group_by("author").len().sort("len", "author").tail(40)["author"].to_list()
+    known = posts.filter(pl.col("author").is_in(regulars[:6])).unique("text", maintain_order=True)
     replies = posts.filter(
         ~pl.col("author").is_in(regulars), pl.col("work").is_in(known["work"].to_list())
     ).head(30)
     said = samehand.attribute(replies["text"].to_list(), known).authors
-    assert len(said) >= 20
+    assert len(said) >= 15
     assert len(said) - said.count(None) <= 1

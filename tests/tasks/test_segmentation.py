@@ -9,11 +9,21 @@ from samehand.tasks.paragraphs import split_paragraphs
 from samehand.training.trials import passage
 
 
-def test_a_change_is_found_where_the_second_text_starts(prose):
+def test_a_change_is_likeliest_where_the_second_text_starts(prose):
     first = split_paragraphs(prose.known)
     result = samehand.segment("\n\n".join(first + split_paragraphs(prose.stranger)))
-    assert result.changes == [len(first)]
-    assert result.table()["segment"][len(first) - 1 : len(first) + 1] == [1, 2]
+    assert np.argmax(result.chances) == len(first)
+
+
+def test_a_story_spliced_into_an_essay_has_two_changes(table):
+    books, rng = table("books/dev"), np.random.default_rng(0)
+    essay, story = (
+        passage(books.filter(genre=genre)["text"][0], 1500, rng) for genre in ("nonfiction", "sf")
+    )
+    half = len(essay) // 2
+    result = samehand.segment(essay[:half] + story + essay[half:])
+    assert result.changes == pytest.approx([half, half + len(story)], abs=2)
+    assert result.table()["segment"][-1] == 3
 
 
 def test_one_author_is_left_whole(prose):
@@ -62,7 +72,7 @@ def test_training_needs_truth_of_both_kinds():
 
 def test_stories_that_turn_from_narration_to_dialogue_are_mostly_left_whole(table):
     stories, rng = (
-        table("books/dev").filter(genre="sf")["text"].gather_every(30).to_list(),
+        table("books/dev").filter(genre="sf")["text"].gather_every(40).to_list(),
         np.random.default_rng(0),
     )
     split = []

@@ -9,7 +9,7 @@ import numpy as np
 
 from samehand.progress import Progress
 from samehand.tasks.ratios import ratios
-from samehand.tasks.texts import sample
+from samehand.tasks.texts import evenly, sample
 from samehand.tasks.tree import Tree
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
@@ -35,10 +35,8 @@ class Joins:
         """The verifier compares single texts: branches of mixed authors would agree, by averaging out."""
         crossing = [
             (join, *pair)
-            for join, (here, there) in enumerate(
-                [tree.members[child] for child in own] for own in tree.children
-            )
-            for pair in dict.fromkeys([(here[0], there[-1]), (here[-1], there[0])])
+            for join, (left, right) in enumerate(tree.children)
+            for pair in _typical_pairs(tree.members[left], tree.members[right], distances)
         ]
         sides, joins = [sample([text], _WORDS) for text in texts], [join for join, *_ in crossing]
         found = ratios([(sides[first], sides[second]) for _, first, second in crossing], model, progress)
@@ -82,3 +80,9 @@ def shape_features(tree: Tree, distances: Doubles) -> Doubles:
             ]
         )
     return np.array(rows)
+
+
+def _typical_pairs(here: list[int], there: list[int], distances: Doubles) -> list[tuple[int, int]]:
+    """A near pair across a join and a far one: the quartiles, which the texts' order cannot change."""
+    order = np.argsort(distances[np.ix_(here, there)], axis=None, kind="stable")
+    return [(here[order[at] // len(there)], there[order[at] % len(there)]) for at in evenly(len(order), 2)]
