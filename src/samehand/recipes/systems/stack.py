@@ -14,6 +14,7 @@ from samehand.recipes.stacking import Stacked
 from samehand.verifier.arrays import from_arrays, to_arrays
 from samehand.verifier.calibration import Calibration, Doubles
 from samehand.verifier.estimator import Verifier
+from samehand.verifier.languages import shipped_calibration
 from samehand.verifier.model import Model
 
 
@@ -27,14 +28,12 @@ class VerifierScorer(Part):
     def fit(self, X: TextPairs, y: Labels) -> Self:
         fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
         self.profiler_, self.calibration_ = to_arrays(fitted.profiler), to_arrays(fitted.calibration)
-        self.languages_ = to_arrays(fitted.languages) if fitted.languages else {}
+        self.languages_ = to_arrays(fitted.languages or shipped_calibration())
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
         parts = from_arrays(Profiler, self.profiler_), from_arrays(Calibration, self.calibration_)
-        model = Model(
-            *parts, "", languages=from_arrays(Calibration, self.languages_) if self.languages_ else None
-        )
+        model = Model(*parts, "", languages=from_arrays(Calibration, self.languages_))
         return model.log10_lr([([questioned], [known]) for questioned, known in X])
 
 
