@@ -19,7 +19,9 @@ def build(
     setting: Annotated[
         list[str] | None, Option("--set", metavar="NAME=VALUE", help="Change a setting, such as passes=2.")
     ] = None,
-    device: Annotated[str | None, Option(help="cpu or cuda.", show_default="cuda if there is one")] = None,
+    device: Annotated[
+        str | None, Option(help="cpu, cuda or mps.", show_default="a GPU if there is one")
+    ] = None,
     metadata: options.MetadataOption = None,
     keep_going: options.KeepGoingOption = False,
     *,

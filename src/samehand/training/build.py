@@ -18,6 +18,7 @@ from samehand.evidence.profiles import Profiler
 from samehand.evidence.registers import Registers
 from samehand.files import replacing_file
 from samehand.progress import Progress, silent
+from samehand.recipes.devices import choose_device
 from samehand.text import Tokens, tokenise
 from samehand.training.calibration import calibrate_on
 from samehand.training.encoder import train_encoder
@@ -52,7 +53,7 @@ def build(
 
     Files in `checkpoints` are named after the texts and settings that made them, so none is reused wrongly.
     """
-    settings, where = settings or Settings(), _device(device)
+    settings, where = settings or Settings(), choose_device(device)
     training, held = split_authors(texts, settings.calibration_share)
     try:
         checkpoints.mkdir(parents=True, exist_ok=True)
@@ -165,13 +166,3 @@ def _digest(parts: Iterable[object]) -> str:
     for part in parts:
         digest.update(str(part).encode(errors="replace") + b"\0")
     return digest.hexdigest()[:12]
-
-
-def _device(name: str | None) -> torch.device:
-    try:
-        device = torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
-        torch.zeros(1, device=device)
-    except (RuntimeError, AssertionError) as error:
-        cause = str(error).splitlines()[0]
-        raise SamehandError(f"The device {name!r} cannot be used ({cause}).\nChoose cpu or cuda.") from error
-    return device
