@@ -45,8 +45,10 @@ class Encoder:
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
         by_context, by_itself = np.split(self.projection @ direction, [len(self.detector_biases)])
-        context = np.concatenate([detected @ by_context for _, _, detected in self._stretches(symbols)])
-        return context + self.detector_biases @ by_context, (self.embeddings @ by_itself)[symbols]
+        context = np.zeros(len(symbols), np.float32)
+        for places, _, detected in self._stretches(symbols):
+            context[places] = detected @ by_context + self.detector_biases @ by_context
+        return context, (self.embeddings @ by_itself)[symbols]
 
     def _stretches(self, symbols: NDArray[np.int32]) -> Iterator[tuple[slice, Floats, Floats]]:
         """Some places at a time, with their embeddings and their features less the detectors' biases."""
@@ -61,6 +63,8 @@ class Encoder:
         for start in range(0, len(symbols), _STRETCH):
             window = slice(start, start + _STRETCH + 2 * reach)
             near, gaps = rows[window], padded[window] == 0
+            if gaps.all():
+                continue
             hidden = embedded = vectors.take(near, axis=0)
             for layer in range(len(self.convolutions)):
                 step = 2**layer
