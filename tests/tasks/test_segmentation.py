@@ -6,7 +6,14 @@ from samehand import SamehandError
 from samehand.files.style_change import Problem
 from samehand.tasks.changes import ChangeDetector
 from samehand.tasks.paragraphs import split_paragraphs
-from samehand.training.trials import passage
+
+
+@pytest.fixture
+def passage():
+    pytest.importorskip("torch", reason="needs the train extra")
+    from samehand.training.trials import passage
+
+    return passage
 
 
 def test_a_change_is_likeliest_where_the_second_text_starts(prose):
@@ -15,7 +22,7 @@ def test_a_change_is_likeliest_where_the_second_text_starts(prose):
     assert np.argmax(result.chances) == len(first)
 
 
-def test_a_story_spliced_into_an_essay_has_two_changes(table):
+def test_a_story_spliced_into_an_essay_has_two_changes(table, passage):
     books, rng = table("books/dev"), np.random.default_rng(0)
     essay, story = (
         passage(books.filter(genre=genre)["text"][0], 1500, rng) for genre in ("nonfiction", "sf")
@@ -70,7 +77,7 @@ def test_training_needs_truth_of_both_kinds():
         ChangeDetector.fit([Problem("1", ["One.", "Two."], [1])])
 
 
-def test_stories_that_turn_from_narration_to_dialogue_are_mostly_left_whole(table):
+def test_stories_that_turn_from_narration_to_dialogue_are_mostly_left_whole(table, passage):
     stories, rng = (
         table("books/dev").filter(genre="sf")["text"].gather_every(40).to_list(),
         np.random.default_rng(0),
