@@ -1,6 +1,7 @@
 """Where PyTorch runs, and at what precision."""
 
 import time
+from functools import cache
 
 import torch
 
@@ -19,6 +20,7 @@ def choose_device(name: str | None = None) -> torch.device:
     return device
 
 
+@cache  # timed once, or a busy moment could change the precision, and so the answers, between two calls
 def quickest_precision(device: torch.device) -> torch.dtype:
     """bfloat16 is five times quicker than float32 on some processors, and twenty times slower on others."""
     if device.type != "cpu":
@@ -29,4 +31,4 @@ def quickest_precision(device: torch.device) -> torch.dtype:
         matrix @ matrix
         return time.perf_counter() - start
 
-    return min((torch.float32, torch.bfloat16), key=lambda kind: min(seconds(kind) for _ in range(4)))
+    return min((torch.float32, torch.bfloat16), key=lambda kind: min(seconds(kind) for _ in range(16)))
