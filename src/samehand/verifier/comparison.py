@@ -37,7 +37,7 @@ def compare(
     first, others = as_document(questioned, "The questioned text"), as_documents(known, "known text")
     if not others:
         raise SamehandError("There is no known text.\nPass at least one.")
-    ignored, given = as_documents(ignore, "text to ignore"), others
+    ignored = as_documents(ignore, "text to ignore")
     templates = [document.text for document in ignored]
     chosen = load_model(model)
     prior = chosen.prior if prior is None else check_prior(prior)
@@ -47,16 +47,17 @@ def compare(
             [([first.text], [other.text for other in documents])], chosen.profiler, templates
         )
 
-    reading, cautions = read(others), []
+    reading = read(others)
+    copies: list[Document] = []
     if len(others) > 1 and _is_duplicate(reading):
-        copies = [other for other in others if _is_duplicate(read([other]))]
-        if 0 < len(copies) < len(others):
-            others = [other for other in others if other not in copies]
+        found = [other for other in others if _is_duplicate(read([other]))]
+        if 0 < len(found) < len(others):
+            copies, others = found, [other for other in others if other not in found]
             reading = read(others)
-            cautions = [
-                Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
-                for copy in copies
-            ]
+    cautions = [
+        Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
+        for copy in copies
+    ]
 
     pair = Measurements.of(reading, chosen.profiler)
     weighing = chosen.weigh(pair)
@@ -75,7 +76,7 @@ def compare(
         case=Case(
             documents=(first, *others),
             ignored=tuple(ignored),
-            copies=tuple(other for other in given if given is not others and other not in others),
+            copies=tuple(copies),
             model=None if model is None else chosen,
         ),
     )

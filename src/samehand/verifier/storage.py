@@ -98,8 +98,6 @@ def _read(folder: Path) -> Model:
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
-            if part == "languages" and place.name not in hashes:
-                continue
             data = place.read_bytes()
             if hashlib.sha256(data).hexdigest() != hashes[place.name]:
                 raise ValueError("it is not the file that was saved")
