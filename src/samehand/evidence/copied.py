@@ -105,22 +105,23 @@ def _cover(starts: NDArray[np.bool_], lengths: NDArray[np.intp] | int) -> NDArra
     return np.maximum.accumulate((places + lengths) * starts) > places
 
 
-def _window_sums(marks: NDArray[np.bool_], lengths: NDArray[np.intp] | int) -> NDArray[np.intp]:
-    totals = np.concatenate([[0], np.cumsum(marks)])
-    return totals[np.minimum(np.arange(len(marks)) + lengths, len(marks))] - totals[:-1]
-
-
 def _long_runs(starts: NDArray[np.bool_], seeds: NDArray[np.intp]) -> NDArray[np.bool_]:
-    needed = RUN_WORDS + 1 - seeds
-    return _cover(_window_sums(starts, needed) == needed, RUN_WORDS)
+    places = np.flatnonzero(starts)
+    needed, runs = RUN_WORDS - seeds[places], np.zeros(len(starts), bool)
+    # Seeds follow one another if the one that many further on is just that many words further on.
+    runs[places] = np.append(places, -1).take(np.arange(len(places)) + needed, mode="clip") == places + needed
+    return _cover(runs, RUN_WORDS)
 
 
 def _dense_runs(covered: NDArray[np.bool_], texts: NDArray[np.intp]) -> NDArray[np.bool_]:
     """From the first covered word of each dense window to its last."""
-    places = np.arange(len(covered))
-    stops = np.minimum(places + _WINDOW, np.cumsum(np.bincount(texts))[texts])
-    dense = covered & (_window_sums(covered, stops - places) >= _EDITED_WORDS)
-    return _cover(dense, np.maximum.accumulate(places * covered)[stops - 1] + 1 - places)
+    places, dense = np.flatnonzero(covered), np.zeros(len(covered), bool)
+    stops = np.minimum(places + _WINDOW, np.searchsorted(texts, texts[places], "right"))
+    lasts = np.searchsorted(places, stops) - 1
+    dense[places] = lasts + 1 - np.arange(len(places)) >= _EDITED_WORDS
+    lengths = np.zeros(len(covered), np.intp)
+    lengths[places] = places[lasts] + 1 - places
+    return _cover(dense, lengths)
 
 
 def _on_tokens(words: NDArray[np.bool_], places: NDArray[np.intp], tokens: Tokens) -> NDArray[np.bool_]:

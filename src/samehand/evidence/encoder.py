@@ -1,18 +1,22 @@
-"""The style encoder: a small convolutional network over style symbols, run with NumPy."""
+"""The style encoder: a small convolutional network over style symbols."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.evidence.layers import BLOCK, Layers, Ranges
 from samehand.evidence.passages import Passages
 
 Floats = NDArray[np.float32]
 
-_STRETCH = 512  # symbols at a time, so that the work stays in the processor's cache
+# Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
+_STRETCHES = 32 * BLOCK, 4 * BLOCK
+_HEADROOM = 1.25  # over a sample's ranges
 LONGEST = 4096  # symbols; the head trusts a longer text no more than this
 
 
@@ -27,62 +31,60 @@ class Encoder:
     detector_biases: Floats
     projection: Floats  # (features + width, size): from the means of the features and of the embeddings
     offset: Floats
+    ranges: Ranges | None = None  # with them, it runs in 8-bit integers
+
+    @cached_property
+    def _layers(self) -> Layers:
+        return Layers(self)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the runtime's session, which cannot be pickled."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def encode(self, passages: Passages) -> Floats:
         """One vector a passage. It is linear in the mean over symbols, so the vectors of parts average."""
-        symbols, owners, features = passages.symbols, passages.owners, len(self.detector_biases)
         sums = np.zeros((len(passages), len(self.projection)), np.float32)
-        for places, embedded, detected in self._stretches(symbols):
-            own = owners[places]
-            members = np.zeros((own[-1] + 1 - own[0], len(own)), np.float32)
-            members[own - own[0], np.arange(len(own))] = symbols[places] > 0
-            sums[own[0] : own[-1] + 1, :features] += members @ detected
-            sums[own[0] : own[-1] + 1, features:] += members @ embedded
-        means = sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None]
-        means[passages.sizes > 0, :features] += self.detector_biases
-        return means @ self.projection + self.offset
+        for places, symbols, counted in self._stretches(passages.symbols):
+            owners = passages.owners.take(places, mode="clip")
+            starts = np.diff(owners, prepend=-1) > 0
+            starts[::BLOCK] = True
+            own = owners[starts]
+            members = (np.arange(own[0], own[-1] + 1)[:, None] == own).astype(np.float32)
+            sums[own[0] : own[-1] + 1] += members @ self._layers.sums(symbols, np.cumsum(starts) - 1, counted)
+        return (
+            sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None] @ self.projection + self.offset
+        )
 
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
         by_context, by_itself = np.split(self.projection @ direction, [len(self.detector_biases)])
         context = np.zeros(len(symbols), np.float32)
-        for places, _, detected in self._stretches(symbols):
-            context[places] = detected @ by_context + self.detector_biases @ by_context
+        for places, window, counted in self._stretches(symbols):
+            context[places[counted]] = (self._layers.features(window) @ by_context)[counted]
         return context, (self.embeddings @ by_itself)[symbols]
 
-    def _stretches(self, symbols: NDArray[np.int32]) -> Iterator[tuple[slice, Floats, Floats]]:
-        """Some places at a time, with their embeddings and their features less the detectors' biases."""
-        reach, width = 2 ** len(self.convolutions) - 1, self.embeddings.shape[1]
-        padded = np.pad(symbols, reach)
-        # The first layer sees bare embeddings, so its products are needed once a word, not once a place.
-        used = np.bincount(padded) > 0
-        vectors, rows = self.embeddings[: len(used)][used], (np.cumsum(used) - 1)[padded]
-        before, here, after = vectors @ self.convolutions[0].reshape(3, width, width)
-        here += self.convolution_biases[0]
-        floors = -self.detector_biases
-        for start in range(0, len(symbols), _STRETCH):
-            window = slice(start, start + _STRETCH + 2 * reach)
-            near, gaps = rows[window], padded[window] == 0
-            if gaps.all():
-                continue
-            hidden = embedded = vectors.take(near, axis=0)
-            for layer in range(len(self.convolutions)):
-                step = 2**layer
-                gaps, middle = gaps[step:-step], hidden[step:-step]
-                if layer == 0:
-                    hidden = before.take(near[:-2], axis=0)
-                    hidden += here.take(near[1:-1], axis=0)
-                    hidden += after.take(near[2:], axis=0)
-                else:
-                    context = np.concatenate([hidden[: -2 * step], middle, hidden[2 * step :]], axis=1)
-                    hidden = context @ self.convolutions[layer]
-                    hidden += self.convolution_biases[layer]
-                np.maximum(hidden, np.zeros(width, np.float32), out=hidden)
-                hidden += middle
-                hidden[gaps] = 0
-            detected = hidden @ self.detectors
-            np.maximum(detected, floors, out=detected)
-            yield slice(start, start + _STRETCH), embedded[reach:-reach], detected
+    def in_integers(self, sample: NDArray[np.int32]) -> Encoder:
+        """The same encoder in 8 bits, with ranges that hold this sample of ordinary text."""
+        layers = Layers(replace(self, ranges=None))
+        found = [vars(layers.ranges(window)).values() for _, window, _ in self._stretches(sample)]
+        largest = (
+            np.maximum(_HEADROOM * np.max(own, 0), np.float32(1e-2)) for own in zip(*found, strict=True)
+        )
+        return replace(self, ranges=Ranges(*largest))
+
+    def _stretches(
+        self, symbols: NDArray[np.int32]
+    ) -> Iterator[tuple[NDArray[np.intp], NDArray[np.int32], NDArray[np.bool_]]]:
+        """Some places with their symbols, and which of them count: not gaps, nor the context at each end."""
+        reach, stretch = 2 ** len(self.convolutions) - 1, _STRETCHES[self.ranges is None]
+        padded = np.concatenate([np.zeros(reach, np.int32), symbols, np.zeros(reach + BLOCK, np.int32)])
+        for start in range(0, len(symbols), stretch - 2 * reach):
+            size = min((len(padded) - start - 1) // BLOCK * BLOCK, stretch)
+            window = padded[start : start + size]
+            counted = window > 0
+            counted[:reach] = counted[-reach:] = False
+            if counted.any():
+                yield np.arange(start - reach, start - reach + size), window, counted
 
 
 @dataclass(frozen=True)

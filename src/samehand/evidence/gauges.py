@@ -28,13 +28,13 @@ class Gauges:
     def read(self, passages: Passages) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
         """Each passage's words, and its `GAUGES`."""
         symbols, count = passages.symbols, passages.count
-        words = count(self._words[symbols])
+        words = count(self._words.take(symbols))
         # Line ends don't reach us, but verse leaves a trace: a capital after a comma.
-        line_starts = self._opener[symbols] & np.roll(self._pause[symbols], 1)
+        line_starts = self._opener.take(symbols) & np.roll(self._pause.take(symbols), 1)
         shares = [
-            count(self._unknown[symbols]) / (count(self._small[symbols]) + 1),
-            count(self._odd[symbols]) / (count(symbols > 0) + 1),
+            count(self._unknown.take(symbols)) / (count(self._small.take(symbols)) + 1),
+            count(self._odd.take(symbols)) / (count(symbols > 0) + 1),
             count(line_starts) / (words + 1),
-            1 - count(self._function[symbols]) / (words + 1),
+            1 - count(self._function.take(symbols)) / (words + 1),
         ]
         return words, np.column_stack(shares).astype(np.float32)

@@ -23,8 +23,8 @@ _SYMBOL_BITS = 20
 
 def patterns(passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], NDArray[np.uint64]]:
     """Where each pattern starts, and its hash: one or two style symbols, or three outlines."""
-    styles = lexicon.habits[passages.symbols]
-    outlines = lexicon.outlines[passages.symbols] * (styles > 0)
+    styles = lexicon.habits.take(passages.symbols)
+    outlines = lexicon.outlines.take(passages.symbols) * (styles > 0)
     places, keys = [], []
     for symbols, length in (styles, 1), (styles, 2), (outlines, 3):
         count = len(symbols) - length + 1
@@ -77,7 +77,7 @@ class Habits:
         piece, firsts = cut(passages)
         pieces = np.diff(firsts)
         own = self.counts(passages, lexicon, piece, firsts[-1])
-        own.data = np.sqrt(own.data) * self.weights[own.indices]
+        own.data = np.sqrt(own.data) * self.weights.take(own.indices)
         usual = own @ self.genres
         left = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
         shares = 1 / (np.sqrt(np.maximum(left, 1e-6)) * np.repeat(pieces, pieces).astype(np.float32))
@@ -93,4 +93,4 @@ class Habits:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""
         places, keys = patterns(passages, lexicon)
         found, columns = self.table.find(keys)
-        return count_rows(rows[places[found]], columns, (size, len(self.hashes)))
+        return count_rows(rows.take(places.take(found)), columns, (size, len(self.hashes)))

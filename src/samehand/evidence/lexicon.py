@@ -87,8 +87,8 @@ class Lexicon:
         """Each token's symbol, and how many training authors wrote it so."""
         found, rows = self._table.find(tokens.hashes)
         symbols, authors = np.zeros((2, len(tokens.hashes)), np.int32)
-        forms = rows * len(Shape) + tokens.shapes[found]
-        symbols[found], authors[found] = self.symbols.ravel()[forms], self.authors.ravel()[forms]
+        forms = rows * len(Shape) + tokens.shapes.take(found)
+        symbols[found], authors[found] = self.symbols.take(forms), self.authors.take(forms)
         others = np.flatnonzero(symbols == 0)
         symbols[others] = placeholders(self.endings, tokens.endings[others], tokens.shapes[others])
         return symbols, authors

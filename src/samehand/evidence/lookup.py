@@ -16,12 +16,12 @@ class HashTable:
 
     def find(self, keys: NDArray[np.uint64]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Which keys are in the table, and at which rows."""
-        rows = self._entries[(keys >> self._shift).view(np.int64)].astype(np.intp)
-        met = self._hashes[rows]
+        rows = self._entries.take((keys >> self._shift).view(np.int64)).astype(np.intp)
+        met = self._hashes.take(rows)
         early = np.flatnonzero(met < keys)
         while len(early):
             rows[early] += 1
             met[early] = self._hashes[rows[early]]
             early = early[met[early] < keys[early]]
         found = np.flatnonzero((met == keys) & (rows < len(self._hashes) - 1))
-        return found, rows[found]
+        return found, rows.take(found)

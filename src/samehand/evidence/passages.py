@@ -55,4 +55,4 @@ class Passages:
 
     def seen_as(self, symbols: NDArray[np.int32]) -> Passages:
         """The same passages with each symbol replaced by its entry in a table."""
-        return Passages(symbols[self.symbols], self.bounds)
+        return Passages(symbols.take(self.symbols), self.bounds)

@@ -89,7 +89,8 @@ class Profiler:
     def _gauges(self) -> gauges.Gauges:
         return gauges.Gauges(self.lexicon)
 
-    def profile(self, reading: Reading) -> Profiles:
+    def profile(self, reading: Reading, *, topic: bool = True) -> Profiles:
+        """Without `topic`, that channel's scores are all 0, which saves a tenth of the time."""
         passages = reading.passages
         encodings, style, leaning = self.style(passages)
         register, unfamiliar = self.registers.locate(passages)
@@ -100,8 +101,10 @@ class Profiler:
             style=style,
             leaning=leaning,
             habits=self.habits.profile(passages, self.lexicon),
-            subject=self._subject(passages),
-            rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages)),
+            subject=self._subject(passages) if topic else np.zeros((len(passages), 0), np.float32),
+            rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages))
+            if topic
+            else RareWords.none(len(passages)),
             register=register,
             gauges=np.column_stack([shares, unfamiliar]),
         )

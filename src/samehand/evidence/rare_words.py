@@ -20,7 +20,7 @@ def rarity(
     tokens: Tokens, symbols: NDArray[np.int32], authors: NDArray[np.int32], lexicon: Lexicon
 ) -> NDArray[np.float32]:
     """For a word that style channels don't see, -log of the share of training authors who use it; else 0."""
-    hidden = lexicon.is_placeholder[lexicon.styles[symbols]] & (symbols > 0)
+    hidden = lexicon.is_placeholder.take(lexicon.styles.take(symbols)) & (symbols > 0)
     hidden &= tokens.is_word & (tokens.shapes != Shape.NUMBER)
     return np.log((lexicon.population + 2) / (authors + 1), dtype=np.float32) * hidden
 
@@ -47,6 +47,10 @@ class RareWords:
 
         small = tokens.shapes == Shape.LOWER
         return cls(table(~small), table(small))
+
+    @classmethod
+    def none(cls, size: int) -> RareWords:
+        return cls(*[csr_array((size, 2**_KEY_BITS), dtype=np.float32)] * 2)
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> RareWords:
         return RareWords(self.names[rows], self.words[rows])

@@ -55,4 +55,6 @@ def distance(first: Floats, second: Floats) -> Floats:
 
 def _rates(passages: Passages, columns: NDArray[np.int32]) -> csr_array:
     shares = (passages.symbols > 0) / np.maximum(passages.sizes, 1).astype(np.float32)[passages.owners]
-    return csr_array((shares, columns[passages.symbols], passages.bounds), (len(passages), columns.max() + 1))
+    return csr_array(
+        (shares, columns.take(passages.symbols), passages.bounds), (len(passages), columns.max() + 1)
+    )

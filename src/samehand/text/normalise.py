@@ -23,8 +23,14 @@ _DASH = re.compile(r"[-—](?: ?[-—])+")
 
 def normalise(text: str) -> str:
     """The text on one line, with plain quote marks, one kind of dash, and no page marks."""
-    text = " ".join(text.replace("_", " ").split())
-    if not text.isprintable() or not text.isascii():
+    text = text.replace("_", " ")
+    is_printable = text.isprintable()
+    if not is_printable or "  " in text:
+        text = " ".join(text.split())
+    if not text.isascii():
+        # Most English needs only these, which are many times quicker than the patterns.
+        text = text.replace("’", "'").replace("“", '"').replace("”", '"').replace("‘", "'")
+    if not (is_printable or text.isprintable()) or not text.replace("—", "").isascii():
         text = _TYPOGRAPHIC.sub(lambda mark: _TYPOGRAPHY[mark[0]], _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFKC", text)
     if "[" in text or "{" in text:

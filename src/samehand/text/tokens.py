@@ -38,9 +38,12 @@ _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 def scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """Spread values over 64 bits (the finaliser of SplitMix64). Saved models depend on it."""
-    values = (values ^ (values >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    values = (values ^ (values >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return values ^ (values >> np.uint64(31))
+    values = values ^ (values >> np.uint64(30))
+    values *= np.uint64(0xBF58476D1CE4E5B9)
+    values ^= values >> np.uint64(27)
+    values *= np.uint64(0x94D049BB133111EB)
+    values ^= values >> np.uint64(31)
+    return values
 
 
 _PLACES = scramble(np.arange(1, 65, dtype=np.uint64) * _STEP) | np.uint64(1)
@@ -98,7 +101,7 @@ def tokenise(texts: Sequence[str]) -> Tokens:
 def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) -> Tokens:
     points = code_points(joined)
     kinds = _kinds(points)
-    folded = _FOLDED[points]
+    folded = _FOLDED.take(points)
 
     hyphens = np.flatnonzero(points == _HYPHEN)
     folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _SPACED_HYPHEN
@@ -117,12 +120,16 @@ def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) 
     starts = np.flatnonzero(visible & ~continues)
     ends = np.flatnonzero(visible[:-1] & ~continues[1:]) + 1
     lengths = ends - starts
-    firsts = np.cumsum(lengths) - lengths
-    places = np.arange(lengths.sum()) - np.repeat(firsts, lengths)
-    hashes = scramble(np.add.reduceat(folded[visible] * _PLACES[places & 63], firsts))
-    endings = sum(folded[np.maximum(ends - back, starts - 1)] * _PLACES[back] for back in (1, 2, 3))
+    # Each character's place in its token, counted in bytes that wrap, as only the low six bits are used.
+    steps = np.ones(len(points), np.uint8)
+    steps[starts] = 1 - np.diff(starts, prepend=-1)
+    sums = _PLACES.take(np.cumsum(steps, dtype=np.uint8) & 63)
+    sums *= folded
+    np.cumsum(sums, out=sums)
+    hashes = scramble(sums.take(ends - 1) - sums.take(starts - 1))
+    endings = sum(folded.take(np.maximum(ends - back, starts - 1)) * _PLACES[back] for back in (1, 2, 3))
 
-    first, last = kinds[starts], kinds[ends - 1]
+    first, last = kinds.take(starts), kinds.take(ends - 1)
     shapes = np.full(len(starts), Shape.LOWER, np.uint8)
     shapes[first == _CAPITAL] = Shape.TITLE
     shapes[(first == _CAPITAL) & (last != _SMALL) & (lengths > 1)] = Shape.CAPITALS
@@ -140,7 +147,7 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
     """Each character's kind. The tables fill as characters are met, which keeps start-up quick."""
-    kinds = _KINDS[points]
+    kinds = _KINDS.take(points)
     if kinds.all():
         return kinds
     for point in np.flatnonzero(np.bincount(points[kinds == _UNSEEN])):

@@ -73,6 +73,11 @@ class Calibration:
     writers: Writers | None = None
     trials: Trials | None = None  # untrue, and so dropped, once any table above is changed
 
+    @property
+    def weighs_topic(self) -> bool:
+        weights = self.ordinary.weights, self.close.weights
+        return bool((np.abs(weights) @ _CHANNEL_OF_SCORE[:, CHANNELS.index("topic")]).any())
+
     def weigh(self, pairs: Measurements) -> Weighing:
         rows, trust, parts = by_length(pairs.length), self.trust(pairs), self.ordinary.parts(pairs)
         total = parts.sum(1)

@@ -38,9 +38,9 @@ class Measurements:
         return cls(first.scores(second), words, first.pair_gauges(second), copied)
 
     @classmethod
-    def of(cls, reading: Reading, profiler: Profiler) -> Measurements:
+    def of(cls, reading: Reading, profiler: Profiler, *, topic: bool = True) -> Measurements:
         """From a paired reading."""
-        profiles, copied = profiler.profile(reading), reading.words(reading.copied)
+        profiles, copied = profiler.profile(reading, topic=topic), reading.words(reading.copied)
         shares = (copied / np.maximum(copied + profiles.words, 1)).astype(np.float32)
         pairs = cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
         doubted = pairs.gauges[..., GAUGES.index("language")].max(1) > UNKNOWN_WORDS
@@ -80,10 +80,15 @@ def read_pair_texts(pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[
 
 
 def measure_batches(
-    pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = (), progress: Progress = silent
+    pairs: Sequence[Pair],
+    profiler: Profiler,
+    ignore: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    topic: bool = True,
 ) -> Iterator[Measurements]:
     def measure_batch(batch: list[Pair]) -> Measurements:
-        return Measurements.of(read_pair_texts(batch, profiler, ignore), profiler)
+        return Measurements.of(read_pair_texts(batch, profiler, ignore), profiler, topic=topic)
 
     done = 0
     for part in in_batches(measure_batch, pairs, lambda pair: sum(map(len, (*pair[0], *pair[1])))):

@@ -30,6 +30,10 @@ class Model:
         default=None, repr=False
     )  # for other languages; None is the shipped
 
+    @property
+    def weighs_topic(self) -> bool:
+        return any(own.weighs_topic for own in (self.calibration, self.languages) if own)
+
     def weigh(self, pairs: Measurements) -> Weighing:
         """Each pair by the calibration of its own path: English, or language-independent."""
         if pairs.foreign is None:
@@ -41,7 +45,7 @@ class Model:
     def log10_lr(
         self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
     ) -> Doubles:
-        parts = measure_batches(pairs, self.profiler, ignore, progress)
+        parts = measure_batches(pairs, self.profiler, ignore, progress, topic=self.weighs_topic)
         return np.concatenate([np.zeros(0), *(self.weigh(part).log10_lr for part in parts)])
 
     def probability(self, log10_lr: ArrayLike) -> Doubles:
