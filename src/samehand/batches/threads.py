@@ -1,15 +1,16 @@
 """Batches on threads. NumPy lets go of the interpreter's lock, so they need no copy of the model."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from functools import cache
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+from samehand.batches.workers import Result, cores, in_order
+from samehand.files.parts import in_parts
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-_CHARACTERS = 150_000  # in a batch: large enough to hide Python's overhead, small enough for the cache
-_ITEMS = 2_000
+_CHARACTERS = 400_000  # in a batch: large enough to hide Python's overhead, small enough for the cache
 _MOST_THREADS = 8  # past this they only wait for the lock, and each holds a batch in memory
 
 
@@ -17,36 +18,23 @@ def in_batches(
     function: Callable[[list[Item]], Result], items: Iterable[Item], size: Callable[[Item], int]
 ) -> Iterator[Result]:
     """The function's result for each batch, in order. `size` gives an item's characters."""
-    batches = _batches(items, size)
-    first, second = next(batches, None), next(batches, None)
-    if first is None or second is None:
-        yield from map(function, [first] if first else [])
+    batches, threads = in_parts(items, size, _CHARACTERS), min(cores(), _MOST_THREADS)
+    first = list(islice(batches, 2))
+    if min(len(first), threads) < 2:
+        yield from map(function, chain(first, batches))
         return
 
     from concurrent.futures import ThreadPoolExecutor
 
-    from threadpoolctl import threadpool_limits
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    threads = min(cores, _MOST_THREADS)
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:
-        waiting = deque(pool.submit(function, batch) for batch in (first, second))
-        for batch in batches:
-            waiting.append(pool.submit(function, batch))
-            if len(waiting) > 2 * threads:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
+    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+        done = in_order(
+            lambda batch: pool.submit(function, batch).result, chain(first, batches), lambda: 2 * threads
+        )
+        yield from (result for _, result in done)
 
 
-def _batches(items: Iterable[Item], size: Callable[[Item], int]) -> Iterator[list[Item]]:
-    batch: list[Item] = []
-    characters = 0
-    for item in items:
-        batch.append(item)
-        characters += size(item)
-        if characters >= _CHARACTERS or len(batch) == _ITEMS:
-            yield batch
-            batch, characters = [], 0
-    if batch:
-        yield batch
+@cache
+def _libraries() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

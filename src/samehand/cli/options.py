@@ -28,6 +28,9 @@ StyleOnlyOption = Annotated[
 MetadataOption = Annotated[
     Path | None, Option("--metadata", metavar="TABLE", help="A table with the authors of a folder's files.")
 ]
+SchedulerOption = Annotated[
+    str | None, Option("--scheduler", metavar="ADDRESS", help="Do the work on this Dask scheduler's cluster.")
+]
 FolderOutput = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The folder to write.")]
 
 

@@ -24,9 +24,15 @@ def write_answers(
     inputs: Iterable[PathLike] = (),
 ) -> None:
     """Write answers.jsonl (PAN 2020-23) or answers.txt (2013-15). None and NaN become 0.5: no answer."""
+    write_answer_rows(path, zip(map(str, ids), probabilities, strict=True), inputs=inputs)
+
+
+def write_answer_rows(
+    path: PathLike, rows: Iterable[tuple[str, float | None]], *, inputs: Iterable[PathLike] = ()
+) -> None:
     as_json = Path(path).suffix.lower() == ".jsonl"
     with replacing_file(path, inputs=inputs) as stream:
-        for problem, probability in zip(map(str, ids), probabilities, strict=True):
+        for problem, probability in rows:
             # Not rounded: that would tie scores, and turn 0.5004 into no answer.
             value = NO_ANSWER if probability is None or probability != probability else float(probability)
             if not as_json and problem.split() != [problem]:

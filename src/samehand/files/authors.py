@@ -5,13 +5,13 @@ from collections import defaultdict
 from pathlib import Path, PurePosixPath
 
 from samehand.files.columns import Columns, missing_column
-from samehand.files.documents import Document
 from samehand.files.faults import check_unique, refusal
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.tables.table import OVERFULL, Table
 from samehand.files.terminal import quoted
 
 _STYLO_FOLDERS = {"corpus", "primary_set", "secondary_set"}
+_DECLARING = {".xml", ".tei", ".epub"}  # formats that name their author
 
 
 def name_column_of(table: Table, columns: Columns) -> int | None:
@@ -28,23 +28,25 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def authors_by_layout(paths: list[PurePosixPath], documents: list[Document]) -> list[str]:
-    """Who wrote what: by folder, or else by stylo's file names, or else as the documents declare."""
+def authors_by_layout(paths: list[PurePosixPath]) -> tuple[list[str], bool]:
+    """Who wrote what, by folder or by stylo's file names; and whether a declared author outranks that."""
     shared = 0  # folders that hold nothing but one other folder, as unzipping makes
     while all(len(path.parts) > shared + 1 for path in paths) and len({p.parts[shared] for p in paths}) == 1:
         shared += 1
     is_stylo = all(len(path.parts) > 1 and path.parent.name in _STYLO_FOLDERS for path in paths)
     if not is_stylo and any(len(path.parts) > shared + 1 for path in paths):
-        return [path.parts[shared] if len(path.parts) > shared + 1 else "" for path in paths]
+        return [path.parts[shared] if len(path.parts) > shared + 1 else "" for path in paths], False
     by_name = [stylo_author(path) for path in paths]
     # In ELTeC's ENG18400_Trollope.xml, what comes first is a shelf mark.
-    if all(doc.author and name[-1:].isdigit() for doc, name in zip(documents, by_name, strict=True)):
-        return [document.author or "" for document in documents]
+    if all(
+        p.suffix.lower() in _DECLARING and name[-1:].isdigit() for p, name in zip(paths, by_name, strict=True)
+    ):
+        return by_name, True
     if all(by_name) and (is_stylo or not shared or len(set(by_name)) > 1):
-        return by_name
+        return by_name, False
     if shared and not is_stylo:
-        return [path.parent.name for path in paths]
-    return [document.author or author for document, author in zip(documents, by_name, strict=True)]
+        return [path.parent.name for path in paths], False
+    return by_name, True
 
 
 def stylo_author(path: PathLike) -> str:

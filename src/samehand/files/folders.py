@@ -49,13 +49,14 @@ def entries(folder: Path) -> list[Path]:
 
 def document_paths(folder: PathLike) -> list[Path]:
     """Every file under a folder, in the same order on every system, but for hidden and system files."""
-    return list(_walk(Path(folder), frozenset()))
+    return list(walk(folder))
 
 
-def _walk(folder: Path, above: frozenset[Path]) -> Iterator[Path]:
-    above |= {folder.resolve()}
-    for path in entries(folder):
+def walk(folder: PathLike, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """The same files as they are met. The folders `above` are not entered."""
+    above |= {Path(folder).resolve()}
+    for path in entries(Path(folder)):
         if not is_folder(path):
             yield path
         elif path.resolve() not in above:  # a link may lead back up
-            yield from _walk(path, above)
+            yield from walk(path, above)

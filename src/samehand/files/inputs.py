@@ -1,9 +1,15 @@
 """Get an input's bytes, within the limits on size, and turn bytes into text."""
 
+import io
 import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from samehand.errors import SamehandError
 from samehand.files.terminal import printable
@@ -15,6 +21,9 @@ MEGABYTE = 1_000_000
 DOCUMENT_LIMIT = 200 * MEGABYTE
 TEXT_LIMIT = 50 * MEGABYTE
 TABLE_LIMIT = 4_000 * MEGABYTE
+
+_HELD = 50 * MEGABYTE  # of a pipe, in memory; more goes to a nameless temporary file
+_SAMPLED_BLOCKS = 16
 
 
 def is_standard_stream(path: PathLike) -> bool:
@@ -33,20 +42,27 @@ def check_size(size: int, limit: int, name: str, state: str = "") -> None:
         )
 
 
-def read_bytes(path: PathLike, limit: int) -> bytes:
-    """The whole of a file, or of standard input for "-"."""
+@contextmanager
+def opened(path: PathLike, limit: int) -> Iterator[IO[bytes]]:
+    """A file that can be read more than once, even if it is a pipe, or standard input for "-"."""
     name = display_name(path)
-    if is_standard_stream(path):
-        return _read_stream(sys.stdin.buffer, limit, name)
-    file = Path(path)
-    if os.path.isdir(file):  # noqa: PTH112 - Path.is_dir raises when the name is too long
+    if os.path.isdir(path) and not is_standard_stream(path):  # noqa: PTH112 - Path.is_dir may raise
         raise SamehandError(f"{name}: this is a folder, where a file is needed.\nName a file inside it.")
     try:
-        with file.open("rb") as stream:
-            size = os.fstat(stream.fileno()).st_size
-            check_size(size, limit, name)
-            # A pipe has no size to check beforehand.
-            return stream.read() if size else _read_stream(stream, limit, name)
+        with ExitStack() as files:
+            stream = sys.stdin.buffer
+            if not is_standard_stream(path):
+                stream = files.enter_context(Path(path).open("rb"))
+                if size := os.fstat(stream.fileno()).st_size:  # a pipe has none
+                    check_size(size, limit, name)
+                    yield stream
+                    return
+            copy = files.enter_context(tempfile.SpooledTemporaryFile(_HELD))
+            while chunk := stream.read(MEGABYTE):
+                check_size(copy.tell() + len(chunk), limit, name)
+                copy.write(chunk)
+            copy.seek(0)
+            yield copy
     except FileNotFoundError:
         raise SamehandError(f"{name}: no such file.\nCheck the name and the folder.") from None
     except OSError as error:
@@ -56,12 +72,39 @@ def read_bytes(path: PathLike, limit: int) -> bytes:
         ) from error
 
 
-def _read_stream(stream: BinaryIO, limit: int, name: str) -> bytes:
-    data = bytearray()
-    while chunk := stream.read(MEGABYTE):
-        data += chunk
-        check_size(len(data), limit, name)
-    return bytes(data)
+def read_bytes(path: PathLike, limit: int) -> bytes:
+    """The whole of a file, or of standard input for "-"."""
+    with opened(path, limit) as file:
+        return file.read()
+
+
+def size_of(file: IO[bytes]) -> int:
+    """Leaves the file at its start."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    return size
+
+
+def encoding_of_file(file: IO[bytes], name: str) -> str:
+    """Judged by the start and the blocks that are not plain ASCII, as the whole may not fit in memory."""
+    file.seek(0)
+    blocks = iter(partial(file.read, MEGABYTE), b"")
+    telling = (block for at, block in enumerate(blocks) if not at or not block.isascii())
+    return encoding_of(b"".join(islice(telling, _SAMPLED_BLOCKS)), name)
+
+
+@contextmanager
+def as_text(file: IO[bytes], encoding: str, name: str) -> Iterator[io.TextIOWrapper]:
+    """The file from its start, with line ends as they are."""
+    file.seek(0)
+    text = io.TextIOWrapper(file, encoding, newline="")
+    try:
+        yield text
+    except UnicodeError as error:
+        raise undecodable(name, error) from error
+    finally:
+        if not file.closed:
+            text.detach()
 
 
 def encoding_of(data: bytes, name: str) -> str:

@@ -3,14 +3,16 @@
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from samehand.errors import SamehandError
 from samehand.files.folders import is_passed_over
-from samehand.files.inputs import PathLike, display_name, is_standard_stream
+from samehand.files.inputs import MEGABYTE, PathLike, display_name, is_standard_stream
+from samehand.files.terminal import printable
 
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -89,6 +91,17 @@ def replacing_folder(path: PathLike, *, marker: str, inputs: Iterable[PathLike] 
                 draft.rename(target)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def standard_output() -> Iterator[IO[bytes]]:
+    """Yield a stream whose text is printed only if the block ends well."""
+    with tempfile.SpooledTemporaryFile(MEGABYTE) as draft:
+        with _reporting("-"):
+            yield draft
+        draft.seek(0)
+        while text := b"".join(draft.readlines(MEGABYTE)).decode():
+            write_standard_output(printable(text) if sys.stdout.isatty() else text)
 
 
 def write_standard_output(text: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,12 @@ from samehand.files.faults import check_unique, refusal
 from samehand.files.folders import is_folder
 from samehand.files.labels import LABEL_REMEDY, parse_label
 from samehand.files.prose import extract_prose
-from samehand.files.tables import read_table, table_sources
+from samehand.files.tables import read_table, shards, table_parts, table_sources
 from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Cell, Table
 from samehand.files.terminal import quoted
 
 SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
+KEEP_GOING = "--keep-going passes over these rows."
 
 _TWO_COLUMNS = "or put the passages in columns TEXT1 and TEXT2."
 _EMPTY_REMEDY = "Fill in each empty cell or passage, or remove its row."
@@ -38,6 +39,8 @@ class Pairs:
     bad_rows: dict[int, str] = field(default_factory=dict, repr=False)
     extra: dict[str, list[str]] = field(default_factory=dict, repr=False)
     sources: tuple[Path, ...] = field(default=(), repr=False)
+    remedies: list[str] = field(default_factory=list, repr=False)  # for the bad rows
+    share: float = field(default=1.0, repr=False)  # of the input, up to the end of these pairs
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -50,6 +53,12 @@ class Pairs:
     @property
     def good_rows(self) -> list[int]:
         return [at for at in range(len(self)) if at not in self.bad_rows]
+
+    def cleaned(self) -> "Pairs":
+        """With only the authors' own prose."""
+        questioned = [extract_prose(text).text for text in self.questioned]
+        known = [tuple(extract_prose(text).text for text in texts) for texts in self.known]
+        return replace(self, questioned=questioned, known=known)
 
 
 class _BadRow(SamehandError):
@@ -64,24 +73,33 @@ def split_pair(text: str) -> tuple[str, str]:
         questioned, (known,) = _checked(*_split(text, "The text"))
     except _BadRow as bad:
         raise refusal([f"{quoted(text)}: {bad.cause}"], [bad.remedy]) from None
-    return questioned, known
+    return extract_prose(questioned).text, extract_prose(known).text
 
 
 def read_pairs(
     source: Any, *, columns: Columns = USUAL_COLUMNS, labelled: bool = False, keep_going: bool = False
 ) -> Pairs:
-    """Read a table (a path, "-" or a DataFrame), a PAN folder or PAN's pairs.jsonl.
+    """Read a table (a path, "-" or a DataFrame), Parquet shards, a PAN folder or PAN's pairs.jsonl.
 
     Labels are required if `labelled`, and otherwise not looked at. All bad rows are listed in one error, or,
     with `keep_going`, in `bad_rows`.
     """
+    tables, columns, sources, place = pair_tables(source, columns, whole=True)
+    return pairs_of(next(tables), columns, labelled, keep_going, sources, place)
+
+
+def pair_tables(
+    source: Any, columns: Columns, *, whole: bool
+) -> tuple[Iterator[Table], Columns, tuple[Path, ...], Path | None]:
+    """A source's table, `whole` or in parts; its columns and its files; and where PAN's truth may be."""
     if is_folder(source):
         source = pan.pairs_file(Path(source)) or source
-    if is_folder(source):
+    if is_folder(source) and not shards(source):
         table, files = pan.read_problems(Path(source))
-        return pairs_of(table, USUAL_COLUMNS, labelled, keep_going, tuple(files), Path(source))
-    table, sources = read_table(source, columns), table_sources(source)
-    return pairs_of(table, columns, labelled, keep_going, sources, next(iter(sources), None))
+        return iter([table]), USUAL_COLUMNS, tuple(files), Path(source)
+    sources = table_sources(source)
+    tables = iter([read_table(source, columns)]) if whole else table_parts(source, columns)
+    return tables, columns, sources, next(iter(sources), None)
 
 
 def pairs_of(
@@ -93,15 +111,24 @@ def pairs_of(
     place: Path | None,
 ) -> Pairs:
     """The pairs in a table, which is used up. PAN's truth file is looked for at `place`."""
-    text_columns = _text_columns(table, columns)
+    _text_columns(table, columns)
     id_column = table.find("id", columns)
-    ids = [str(n) for n in range(1, len(table.rows) + 1)] if id_column is None else table.strings(id_column)
+    ids = table.names(id_column)
     check_unique(table.name, "ID", ids, table.rows)
-
     truth = pan.truth_file(place) if place and id_column is not None else None
     sources += (truth,) if truth else ()  # an input to protect, even when it isn't read
     if labelled and truth and table.find("label", columns) is None:
         pan.add_truth(table, ids, truth)
+    pairs = raw_pairs(table, columns, labelled)
+    if pairs.bad_rows and not keep_going:
+        raise refusal(pairs.bad_rows.values(), [*pairs.remedies, KEEP_GOING])
+    return replace(pairs.cleaned(), sources=sources)
+
+
+def raw_pairs(table: Table, columns: Columns, labelled: bool) -> Pairs:
+    """The rows of a table or of a part, checked one by one, and not yet `cleaned`."""
+    text_columns, id_column = _text_columns(table, columns), table.find("id", columns)
+    ids = table.names(id_column)
     label_column = table.find("label", columns) if labelled else None
     if labelled and label_column is None:
         remedy = "Add one (1 for the same author, 0 for different ones), or name it with --label-column."
@@ -134,12 +161,12 @@ def pairs_of(
             remedies += [bad.remedy for bad in found]
         questioned.append(first)
         known.append(rest)
-    if bad_rows and not keep_going:
-        raise refusal(bad_rows.values(), [*remedies, "--keep-going passes over these rows."])
 
     labels = [meanings[spelling] or 0 for spelling in spellings] if labelled else None
     extra = table.extra([*text_columns, id_column, label_column])
-    return Pairs(table.name, ids, questioned, known, labels, bad_rows, extra, sources)
+    return Pairs(
+        table.name, ids, questioned, known, labels, bad_rows, extra, remedies=remedies, share=table.share
+    )
 
 
 def _text_columns(table: Table, columns: Columns) -> tuple[int, ...]:
@@ -206,4 +233,4 @@ def _checked(questioned: str, known: tuple[str, ...]) -> tuple[str, tuple[str, .
     if not all(rest):
         which = "the second (known) passage" if len(rest) == 1 else f"known text {rest.index('') + 1}"
         raise _BadRow(f"{which} is empty.", _EMPTY_REMEDY)
-    return extract_prose(first).text, tuple(extract_prose(text).text for text in rest)
+    return first, tuple(rest)

@@ -2,9 +2,11 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 from samehand.errors import SamehandError
+from samehand.files.authors import composed
 from samehand.files.documents import Document, read_document
 from samehand.files.folders import document_paths, is_folder
 from samehand.files.inputs import TEXT_LIMIT, check_size
@@ -13,7 +15,7 @@ from samehand.files.terminal import quoted
 
 TextSource = str | os.PathLike[str] | Document
 
-_EXTENSIONS = "txt|text|md|html?|xml|tei|docx?|odt|rtf|pdf|epub|eml|csv"
+_EXTENSIONS = "txt|text|md|html?|xml|tei|docx?|odt|rtf|pdf|epub|eml|[ct]sv|parquet|jsonl|xlsx"
 _FILE_NAME = re.compile(rf"(\S+ ){{0,7}}\S+\.({_EXTENSIONS})|(\.{{0,2}}/|~/|[a-z]:\\)\S+", re.IGNORECASE)
 
 
@@ -42,12 +44,32 @@ def as_document(source: TextSource, name: str) -> Document:
 
 def as_documents(sources: TextSource | Iterable[TextSource], name: str) -> list[Document]:
     """One text or several; the `Path` of a folder stands for its files. Strings are named by their number."""
-    if isinstance(sources, str | bytes | os.PathLike | Document) or not isinstance(sources, Iterable):
-        named = [(sources, f"The {name}")]
-    else:
-        named = [(source, f"{name.capitalize()} {number}") for number, source in enumerate(sources, 1)]
-    return [as_document(file, label) for source, label in named for file in _files(source)]
+    return [as_document(file, label) for file, label in _labelled(sources, name)]
 
 
-def _files(source: TextSource) -> Sequence[TextSource]:
-    return document_paths(source) if isinstance(source, os.PathLike) and is_folder(source) else [source]
+def named_documents(sources: Any, numbered: int) -> Iterator[tuple[str, str, Document]]:
+    """Each text's name and author, if it has one, as they are wanted.
+
+    A mapping gives a text its name, or a list of texts their author. Other strings count on from `numbered`.
+    """
+    for key, own in sources.items() if isinstance(sources, Mapping) else [(None, sources)]:
+        if key is not None and not str(key).strip():
+            raise SamehandError("A text or an author has an empty name.\nGive each a name.")
+        author = "" if key is None or _is_one(own) else composed(" ".join(str(key).split()))
+        for source, label in _labelled(own, f"text by {author}" if author else "text"):
+            document, numbered = as_document(source, label), numbered + 1
+            if key is not None and not author:
+                yield str(key), author, document
+            else:
+                yield str(numbered) if isinstance(source, str) else document.name, author, document
+
+
+def _is_one(sources: object) -> bool:
+    return isinstance(sources, str | bytes | os.PathLike | Document) or not isinstance(sources, Iterable)
+
+
+def _labelled(sources: Any, name: str) -> Iterator[tuple[TextSource, str]]:
+    for number, source in enumerate([sources] if _is_one(sources) else sources, 1):
+        label = f"The {name}" if source is sources else f"{name.capitalize()} {number}"
+        is_many = isinstance(source, os.PathLike) and is_folder(source)
+        yield from ((file, label) for file in (document_paths(source) if is_many else [source]))

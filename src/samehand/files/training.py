@@ -3,7 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from samehand.files.collection import Collection, collection_of, is_document_file, read_collection
+from samehand.files.collection import (
+    Collection,
+    collection_of,
+    is_document_file,
+    is_document_folder,
+    read_collection,
+)
 from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
 from samehand.files.folders import is_folder
 from samehand.files.pairs import SNIPPET, Pairs, pairs_of, read_pairs
@@ -18,7 +24,7 @@ def read_training_data(
     """Labelled pairs, or texts with their authors."""
     if metadata is None and is_folder(source) and is_pan_folder(Path(source)):
         return read_pairs(source, columns=columns, labelled=True, keep_going=keep_going)
-    if metadata is not None or is_folder(source) or is_document_file(source, columns):
+    if metadata is not None or is_document_folder(source) or is_document_file(source, columns):
         return read_collection(
             source, columns=columns, authors=True, metadata=metadata, keep_going=keep_going
         )

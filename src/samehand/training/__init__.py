@@ -4,9 +4,10 @@ from importlib.util import find_spec
 
 from samehand.errors import SamehandError
 
-if find_spec("torch") is None:
+if not (find_spec("torch") and find_spec("polars")):
     raise SamehandError(
-        'Building a model needs PyTorch.\nIn a copy of samehand\'s source, run: pip install ".[train]"'
+        "Building a model needs PyTorch and Polars.\n"
+        'In a copy of samehand\'s source, run: pip install ".[train]"'
     )
 
 from samehand.training.build import build

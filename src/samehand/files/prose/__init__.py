@@ -13,10 +13,14 @@ from samehand.files.prose.parts import LeftOut, Prose, Tally
 __all__ = ["LeftOut", "Prose", "Tally", "extract_prose"]
 
 _RULES = (without_licence, without_running_heads, without_mail_parts, without_bibliography)
+# Every rule needs one of these, and most cells of a large table have none.
+_SIGNS = ("\n", "\r", "\f", "Gutenberg", "GUTENBERG", "essage")
 
 
 def extract_prose(text: str, tally: Tally | None = None) -> Prose:
     """Leave out licences, running heads, quoted mail and bibliographies, and mend line-end hyphens."""
+    if tally is None and not any(map(text.__contains__, _SIGNS)):
+        return Prose(text.strip())
     tally = tally or Tally()
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

@@ -2,20 +2,26 @@
 
 import os
 import re
-import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.files.columns import Columns
-from samehand.files.inputs import TABLE_LIMIT, PathLike, display_name, is_standard_stream, read_bytes
-from samehand.files.outputs import check_output, replacing_file, write_standard_output
-from samehand.files.tables.delimited import as_csv
+from samehand.files.folders import is_folder, walk
+from samehand.files.inputs import (
+    MEGABYTE,
+    TABLE_LIMIT,
+    PathLike,
+    check_size,
+    display_name,
+    is_standard_stream,
+    opened,
+)
+from samehand.files.outputs import check_output, replacing_file, standard_output
 from samehand.files.tables.frames import from_frame, is_frame
 from samehand.files.tables.table import Table
-from samehand.files.terminal import printable
 
 FORMATS = {
     ".csv": "delimited",
@@ -27,6 +33,7 @@ FORMATS = {
 }
 _READ_ONLY = {".json": "json_lines", ".xlsm": "excel", ".tab": "delimited"}
 _OTHER_SPREADSHEETS = {".xls", ".xlsb", ".ods", ".numbers"}
+_FRAME = "the DataFrame"
 
 # For standard input and unknown extensions. The NULs are those of UTF-16.
 _SIGNATURES = {
@@ -41,31 +48,80 @@ def is_table(path: PathLike) -> bool:
 
 
 def table_sources(source: object) -> tuple[Path, ...]:
-    """The file behind a source, if it has one."""
-    return (Path(source),) if isinstance(source, str | os.PathLike) and not is_standard_stream(source) else ()
+    """The files behind a source, if it has any."""
+    if not isinstance(source, str | os.PathLike) or is_standard_stream(source):
+        return ()
+    return tuple(shards(source)) or (Path(source),)
+
+
+def shards(source: object) -> list[Path]:
+    """The files of a folder that holds one table as Parquet shards, as Dask and Spark write it; or none."""
+    found = []
+    for path in walk(source) if isinstance(source, str | os.PathLike) and is_folder(source) else ():
+        if path.suffix.lower() == ".parquet":
+            found.append(path)
+        elif not path.name.startswith("_"):  # such as _SUCCESS
+            return []
+    return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.as_posix()))
 
 
 def read_table(source: Any, columns: Columns) -> Table:
     """The table at a path, on standard input ("-") or in a DataFrame. It has at least one row."""
+    if files := shards(source):
+        check_size(sum(file.stat().st_size for file in files), TABLE_LIMIT, display_name(source))
+    return Table.join(table_parts(source, columns))
+
+
+def table_parts(source: Any, columns: Columns) -> Iterator[Table]:
+    """The same table a part at a time, or that of a folder of `shards`. No part is empty."""
     if is_frame(source):
-        return _with_rows(from_frame(source, "the DataFrame"))
-    if not isinstance(source, str | os.PathLike):
+        name, parts = _FRAME, from_frame(source, _FRAME)
+    elif isinstance(source, str | os.PathLike):
+        files = shards(source)
+        name = display_name(source)
+        parts = _shard_parts(files, name, columns) if files else _file_parts(source, columns)
+    else:
         raise SamehandError(
             f"Cannot read a table from a {type(source).__name__}.\nPass a path or a DataFrame."
         )
-    name, suffix = display_name(source), Path(source).suffix.lower()
-    data = read_bytes(source, TABLE_LIMIT)
-    if suffix in _OTHER_SPREADSHEETS:
-        raise SamehandError(f"{name}: samehand does not read {suffix} files.\nSave it as .xlsx or .csv.")
-    by_content = next((kind for start, kind in _SIGNATURES.items() if re.match(start, data)), "delimited")
-    kind = (FORMATS | _READ_ONLY).get(suffix, by_content)
-    return _with_rows(import_module(f"{__name__}.{kind}").read(data, name, columns))
+    before = 0
+    for part in parts:
+        part.before, before = before, before + len(part.rows)
+        if part.rows:
+            yield part
+    if not before:
+        raise SamehandError(f"{name}: the table has no rows.\nIt needs a header and at least one row.")
 
 
-def _with_rows(table: Table) -> Table:
-    if not table.rows:
-        raise SamehandError(f"{table.name}: the table has no rows.\nIt needs a header and at least one row.")
-    return table
+def _file_parts(path: PathLike, columns: Columns) -> Iterator[Table]:
+    name, suffix = display_name(path), Path(path).suffix.lower()
+    with opened(path, TABLE_LIMIT) as file:
+        if suffix in _OTHER_SPREADSHEETS:
+            raise SamehandError(f"{name}: samehand does not read {suffix} files.\nSave it as .xlsx or .csv.")
+        start = file.read(MEGABYTE)
+        file.seek(0)
+        by_content = next((kind for mark, kind in _SIGNATURES.items() if re.match(mark, start)), "delimited")
+        kind = (FORMATS | _READ_ONLY).get(suffix, by_content)
+        yield from import_module(f"{__name__}.{kind}").read(file, name, columns)
+
+
+def _shard_parts(files: list[Path], name: str, columns: Columns) -> Iterator[Table]:
+    """Rows are numbered through the whole folder."""
+    headers: list[str] = []
+    last = 0
+    for done, file in enumerate(files):
+        earlier = last
+        for part in _file_parts(file, columns):
+            headers = headers or part.headers
+            if part.headers != headers:
+                raise SamehandError(
+                    f"{part.name}: its columns are not those of the shards before it.\n"
+                    "Give every shard the same columns, in the same order."
+                )
+            part.name, part.share = name, (done + part.share) / len(files)
+            part.rows = [earlier + row for row in part.rows]
+            last = max([last, *part.rows[-1:]])
+            yield part
 
 
 def check_table_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -82,18 +138,27 @@ def write_table(
     path: PathLike, columns: Mapping[str, Iterable[Any]], *, inputs: Iterable[PathLike] = ()
 ) -> None:
     """Write columns of equal length in the format that the extension names; "-" is CSV on standard output."""
+    write_parts(path, [columns], inputs=inputs)
+
+
+def write_parts(
+    path: PathLike, parts: Iterable[Mapping[str, Iterable[Any]]], *, inputs: Iterable[PathLike] = ()
+) -> None:
+    """The same, some rows at a time. Nothing is written unless all the parts come."""
     check_table_output(path, inputs)
-    plain = {header: [_plain(value) for value in values] for header, values in columns.items()}
-    if is_standard_stream(path):
-        text = as_csv(plain)
-        write_standard_output(printable(text) if sys.stdout.isatty() else text)
-        return
-    with replacing_file(path) as stream:
-        kind = FORMATS[Path(path).suffix.lower()]
+    plain = ({header: _plain(values) for header, values in part.items()} for part in parts)
+    kind = FORMATS.get(Path(path).suffix.lower(), "delimited")
+    with standard_output() if is_standard_stream(path) else replacing_file(path) as stream:
         import_module(f"{__name__}.{kind}").write(stream, plain, display_name(path))
 
 
-def _plain(value: Any) -> object:
-    """Python's own value for a NumPy one, and None for NaN."""
-    value = value.item() if hasattr(value, "item") else value
-    return None if value != value else value
+def _plain(values: Iterable[Any]) -> Any:
+    """Python's own values for NumPy's, and None for NaN. A column of vectors stays an array."""
+    if getattr(values, "ndim", 1) == 2:
+        return values
+    own = (
+        values.tolist()
+        if hasattr(values, "tolist")
+        else (v.item() if hasattr(v, "item") else v for v in values)
+    )
+    return [None if value != value else value for value in own]

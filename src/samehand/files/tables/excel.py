@@ -3,10 +3,10 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 import openpyxl
 from lxml.etree import SerialisationError
@@ -19,6 +19,7 @@ from samehand.files.columns import Columns
 from samehand.files.inputs import MEGABYTE
 from samehand.files.tables.table import (
     HEADER_SEARCH_ROWS,
+    Part,
     Row,
     Table,
     best_header,
@@ -37,18 +38,22 @@ _LONGEST_CELL = 32_767
 _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def read(data: bytes, name: str, columns: Columns) -> Table:
+def read(file: IO[bytes], name: str, columns: Columns) -> Iterator[Table]:
+    data = file.read()
     limit = min(UNPACKED_LIMIT, max(UNPACKED_DOCUMENT_LIMIT, _MOST_INFLATION * len(data)))
     Archive(data, name, "Excel", limit).check_parts()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which hold no cells
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            return from_grid(name, _rows(_sheet_with_table(book, name, columns)), columns)
+            parts = list(from_grid(name, _rows(_sheet_with_table(book, name, columns)), columns))
     except SamehandError:
         raise
     except Exception as error:  # openpyxl has no error class for a damaged file
         raise damaged(name, "Excel", error) from error
+    for done, part in enumerate(parts, 1):
+        part.share = done / len(parts)
+        yield part
 
 
 def _sheet_with_table(book: Any, name: str, columns: Columns) -> Any:
@@ -81,13 +86,16 @@ def _shown(cell: Any) -> str:
     return str(cell_of(value))
 
 
-def write(stream: BinaryIO, columns: Mapping[str, list[object]], name: str) -> None:
-    rows: list[tuple[object, ...]] = [tuple(columns), *zip(*columns.values(), strict=True)]
-    if len(rows) > _MOST_ROWS or any(len(str(value)) > _LONGEST_CELL for row in rows for value in row):
-        raise SamehandError(
-            f"{name}: Excel holds at most {_MOST_ROWS:,} rows and {_LONGEST_CELL:,} characters in a cell.\n"
-            "Write a .csv or .parquet file instead. Nothing was written."
-        )
+def write(stream: IO[bytes], parts: Iterable[Part], name: str) -> None:
+    rows: list[tuple[object, ...]] = []
+    for part in parts:
+        added = [*([] if rows else [tuple(part)]), *zip(*part.values(), strict=True)]
+        rows += added
+        if len(rows) > _MOST_ROWS or any(len(str(value)) > _LONGEST_CELL for row in added for value in row):
+            raise SamehandError(
+                f"{name}: Excel holds at most {_MOST_ROWS:,} rows and {_LONGEST_CELL:,} characters in a "
+                "cell.\nWrite a .csv or .parquet file instead. Nothing was written."
+            )
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet("samehand")
 

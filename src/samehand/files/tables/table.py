@@ -1,15 +1,18 @@
 """A table of text cells, whatever format it came in."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from typing import Self, cast
 
 from samehand.errors import SamehandError
 from samehand.files.columns import Columns, find_column, header_score
+from samehand.files.parts import in_parts
 
 Cell = str | tuple[str, ...]
 Row = tuple[int, list[str]]
+Part = Mapping[str, list[object]]  # some rows to write, by column
 
 # A title and notes above the header take a few rows; a header further down is not looked for.
 HEADER_SEARCH_ROWS = 50
@@ -24,19 +27,41 @@ _PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
 
 @dataclass
 class Table:
-    """Cells by column. `rows` numbers them as a spreadsheet or an editor shows them."""
+    """A table or a part of one, by column. `rows` numbers them as a spreadsheet or an editor shows them."""
 
     name: str
     headers: list[str]
     cells: list[list[Cell]]
     rows: Sequence[int]
     overfull: set[int] = field(default_factory=set)  # positions of rows with more cells than headers
+    before: int = 0  # rows in the earlier parts
+    share: float = 1.0  # of the input, that has been read
+
+    @classmethod
+    def join(cls, parts: Iterable[Self]) -> Self:
+        """A later part may have further columns."""
+        rows: list[int] = []
+        whole = cls("", [], [], rows)
+        for part in parts:
+            whole.name, whole.headers = part.name, part.headers
+            whole.cells += [[""] * len(rows) for _ in part.cells[len(whole.cells) :]]
+            for column, cells in zip(whole.cells, part.cells, strict=True):
+                column += cells
+            whole.overfull.update(len(rows) + at for at in part.overfull)
+            rows += part.rows
+        return whole
 
     def find(self, role: str, columns: Columns) -> int | None:
         return find_column(role, self.headers, columns, self.name)
 
     def strings(self, column: int) -> list[str]:
         return [(cell if isinstance(cell, str) else ", ".join(cell)).strip() for cell in self.cells[column]]
+
+    def names(self, column: int | None) -> list[str]:
+        """A column of IDs or of document names, or else the rows counted from 1."""
+        if column is None:
+            return list(map(str, range(self.before + 1, self.before + len(self.rows) + 1)))
+        return self.strings(column)
 
     def extra(self, used: Iterable[int | None]) -> dict[str, list[str]]:
         """The columns that were not used, but for a pandas index."""
@@ -82,8 +107,8 @@ def best_header(rows: Sequence[Row], columns: Columns) -> tuple[int, int]:
     return max(scores), scores.index(max(scores))
 
 
-def from_grid(name: str, grid: Iterable[Row], columns: Columns) -> Table:
-    """A table from numbered rows, among which the header has still to be found."""
+def from_grid(name: str, grid: Iterable[Row], columns: Columns) -> Iterator[Table]:
+    """A table's parts from numbered rows, among which the header has still to be found."""
     filled = (row for row in grid if is_filled(row[1]))
     top = list(islice(filled, HEADER_SEARCH_ROWS))
     if not top:
@@ -93,16 +118,11 @@ def from_grid(name: str, grid: Iterable[Row], columns: Columns) -> Table:
     headers = [header.strip() for header in header_row]
     while not headers[-1]:
         headers.pop()
-    width = len(headers)
-    numbers: list[int] = []
-    table = Table(name, headers, [[] for _ in headers], numbers)
-    for number, cells in chain(top[start + 1 :], filled):
-        if cells == header_row:  # files that were joined end to end
-            continue
-        if is_filled(cells[len(header_row) :]):
-            table.overfull.add(len(numbers))
-        numbers.append(number)
-        cells += [""] * (width - len(cells))
-        for column, cell in zip(table.cells, cells, strict=False):
-            column.append(cell)
-    return table
+    # A second header is that of another file, joined on.
+    body = (row for row in chain(top[start + 1 :], filled) if row[1] != header_row)
+    for part in in_parts(body, lambda row: sum(map(len, row[1]))):
+        numbers, rows = zip(*part, strict=True)
+        cells = [[row[column] if column < len(row) else "" for row in rows] for column in range(len(headers))]
+        width = len(header_row)
+        overfull = {at for at, row in enumerate(rows) if len(row) > width and is_filled(row[width:])}
+        yield Table(name, headers, cast(list[list[Cell]], cells), numbers, overfull)

@@ -1,0 +1,58 @@
+"""A system's answers for a stream of pairs."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+from samehand.analysis.systems import Rows, System, VerifierSystem
+from samehand.batches import spread, with_progress
+from samehand.errors import SamehandError
+from samehand.files import Pairs
+from samehand.progress import Progress, silent
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.model import probability
+
+
+@dataclass(frozen=True)
+class Answers:
+    """For one part of the input."""
+
+    pairs: Pairs
+    log10_lr: Doubles
+    system: System
+
+    @cached_property
+    def labels(self) -> Rows:
+        return self.system.fitted.decide(self.log10_lr)
+
+    def table(self, *, scores: bool, clues: bool) -> dict[str, Any]:
+        fitted, columns = self.system.fitted, {"ID": self.pairs.ids, "LABEL": self.labels}
+        if scores:
+            columns["PROBABILITY"] = fitted.probability(self.log10_lr).round(6)
+            columns["LOG10_LR"] = self.log10_lr.round(6) + 0
+        if clues and hasattr(fitted, "clues"):
+            columns["CLUES"] = ["; ".join(own) for own in fitted.clues(self.pairs.cleaned())]
+        return columns
+
+    def for_pan(self) -> Iterable[tuple[str, float]]:
+        """PAN's problems are balanced, and a ratio of 1 becomes its 0.5 for no answer."""
+        return zip(self.pairs.ids, probability(self.log10_lr, 0.5).tolist(), strict=True)
+
+
+def predictions(
+    system: System, parts: Iterable[Pairs], scheduler: str | None = None, progress: Progress = silent
+) -> Iterator[Answers]:
+    """A recipe works in this process, since its libraries use the cores themselves."""
+    if isinstance(system, VerifierSystem):
+        done = spread(partial(_log10_lr, system), parts, scheduler)
+    elif scheduler is None:
+        # A recipe may take hours or cost money, so the whole input is checked first.
+        done = ((part, _log10_lr(system, part, progress)) for part in list(parts))
+    else:
+        raise SamehandError("--scheduler is for the verifier, not for recipes.\nLeave it out.")
+    return (Answers(*pair, system) for pair in with_progress(done, "Labelling pairs", progress))
+
+
+def _log10_lr(system: System, pairs: Pairs, progress: Progress = silent) -> Doubles:
+    return system.log10_lr(pairs.cleaned().sides, progress)

@@ -1,0 +1,149 @@
+"""Pairs and collections a part at a time, in memory that does not grow with the input.
+
+Parts are not yet `cleaned`: that is for whichever core takes them. Faults are raised at the input's end, all
+at once, and no part follows the first of them.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from samehand.files import pan
+from samehand.files.collection import (
+    Collection,
+    is_document_file,
+    is_document_folder,
+    misplaced_metadata,
+    raw_texts,
+    read_collection,
+    read_files,
+)
+from samehand.files.columns import USUAL_COLUMNS, Columns
+from samehand.files.faults import Names, without_faults
+from samehand.files.inputs import display_name
+from samehand.files.listing import File, Listing
+from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
+from samehand.files.parts import in_parts
+from samehand.files.tables import table_parts, table_sources
+from samehand.files.tables.frames import is_frame
+from samehand.files.texts import named_documents
+
+Part = TypeVar("Part", Pairs, Collection)
+# Gives each list of files with what a function makes of it, in order, perhaps on several cores.
+FileReader = Callable[
+    [Callable[[list[File]], Collection], Iterable[list[File]]], Iterable[tuple[list[File], Collection]]
+]
+
+_FILE = 2_000  # what opening a file costs, in characters
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a collection is read."""
+
+    columns: Columns = USUAL_COLUMNS
+    metadata: Any = None  # a table with the authors of a folder's files
+    on_bad_row: Callable[[str], None] | None = None  # told of each, which then does not stop the work
+    numbered: int = 0  # texts without names are counted on from this
+    passed_over: Path | None = None  # a folder that holds no documents, though it may lie among them
+    named: bool = True  # whether names matter, and so may not be repeated
+
+
+USUAL = Options()
+
+
+@dataclass(frozen=True)
+class Stream(Generic[Part]):
+    sources: tuple[Path, ...]
+    parts: Iterator[Part]
+
+    @classmethod
+    def begun(cls, sources: tuple[Path, ...], parts: Iterator[Part]) -> "Stream[Part]":
+        """Reads the first part now, so that a wrong file or header is met before any long work."""
+        return cls(sources, chain(list(islice(parts, 1)), parts))
+
+
+def stream_pairs(source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: bool = False) -> Stream[Pairs]:
+    """What `read_pairs` reads, without labels or other columns."""
+    tables, columns, sources, place = pair_tables(source, columns, whole=False)
+    truth = place and pan.truth_file(place)
+
+    parts = _unique(
+        ((replace(raw_pairs(table, columns, False), extra={}), table.rows) for table in tables), "ID"
+    )
+    return Stream.begun(
+        sources + ((truth,) if truth else ()), parts if keep_going else without_faults(parts, KEEP_GOING)
+    )
+
+
+def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stream[Collection]:
+    """A collection as a program passes it. A string is a text, and only a `Path` is opened.
+
+    An author who is not given is "".
+    """
+    columns, sources = options.columns, table_sources(source) if isinstance(source, os.PathLike) else ()
+    if isinstance(source, os.PathLike) and is_document_folder(source):
+        listing = Listing.of(Path(source), columns, options.metadata, options.passed_over)
+        sources, parts = listing.sources, _files(listing.files, reader, display_name(source))
+    elif options.metadata is not None:
+        raise misplaced_metadata()
+    elif isinstance(source, Collection):
+        parts = iter([source])
+    elif isinstance(source, os.PathLike) and is_document_file(source, columns):
+        parts = iter([read_collection(source, columns=columns)])
+    else:
+        is_table = isinstance(source, os.PathLike) or is_frame(source)
+        numbered = _rows(source, options) if is_table else _given(source, options.numbered)
+        parts = _unique(numbered, "document name") if options.named else (part for part, _ in numbered)
+    return Stream.begun(
+        sources, without_faults(parts) if options.on_bad_row is None else _told(parts, options.on_bad_row)
+    )
+
+
+def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[int]]]:
+    for table in table_parts(source, options.columns):
+        table.before += options.numbered
+        yield raw_texts(table, options.columns, False), table.rows
+
+
+def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[int]]]:
+    total, done = len(source) if isinstance(source, list | tuple) else 0, 0
+    for part in in_parts(named_documents(source, numbered), lambda row: len(row[2].text)):
+        names, authors, documents = map(list, zip(*part, strict=True))
+        texts, left_out = [own.text for own in documents], [own.left_out for own in documents]
+        rows = range(done + 1, (done := done + len(part)) + 1)
+        yield (
+            Collection("The texts", texts, names, authors, left_out=left_out, share=done / max(total, done)),
+            rows,
+        )
+
+
+def _unique(parts: Iterable[tuple[Part, Sequence[int]]], what: str) -> Iterator[Part]:
+    """Each part comes with the numbers of its rows."""
+    with closing(Names(what)) as names:
+        for part, rows in parts:
+            names.add(part.name, part.ids if isinstance(part, Pairs) else part.documents, rows)
+            if names.are_unique:
+                yield part
+        names.check()
+
+
+def _told(parts: Iterable[Collection], tell: Callable[[str], None]) -> Iterator[Collection]:
+    for part in parts:
+        for fault in part.bad_rows.values():
+            tell(fault)
+        yield part
+
+
+def _files(files: list[File], reader: FileReader, name: str) -> Iterator[Collection]:
+    def size(file: File) -> int:
+        return _FILE + (os.path.getsize(file.path) if os.path.isfile(file.path) else 0)  # noqa: PTH113, PTH202
+
+    done = 0
+    for _, texts in reader(read_files, in_parts(files, size)):
+        done += len(texts)
+        yield replace(texts, name=name, share=done / len(files))
