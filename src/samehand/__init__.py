@@ -11,32 +11,40 @@ from samehand.errors import SamehandError
 if TYPE_CHECKING:
     from samehand.tasks.attribution import attribute
     from samehand.tasks.clustering import cluster
+    from samehand.tasks.embedding import embed
+    from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation import segment
-    from samehand.verifier.comparison import compare, embed
+    from samehand.verifier.comparison import compare
     from samehand.verifier.estimator import Verifier
     from samehand.verifier.result import Comparison
     from samehand.verifier.storage import load_model
 
 __all__ = [
     "Comparison",
+    "Index",
     "SamehandError",
     "Verifier",
     "attribute",
     "cluster",
     "compare",
     "embed",
+    "index",
     "load_model",
+    "search",
     "segment",
 ]
 __version__ = "0.1.0"
 
 _HOMES = {
     "Comparison": "verifier.result",
+    "Index": "tasks.search.index",
     "Verifier": "verifier.estimator",
     "attribute": "tasks.attribution",
     "cluster": "tasks.clustering",
     "compare": "verifier.comparison",
-    "embed": "verifier.comparison",
+    "embed": "tasks.embedding",
+    "index": "tasks.search.index",
+    "search": "tasks.search.index",
     "load_model": "verifier.storage",
     "segment": "tasks.segmentation",
 }

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
-from samehand.batches import in_batches
 from samehand.errors import SamehandError
-from samehand.evidence.encoder import unit
+from samehand.evidence.profiles import Profiler
 from samehand.evidence.reading import Reading
 from samehand.files import Document, TextSource, as_document, as_documents
 from samehand.verifier import findings
@@ -17,7 +13,7 @@ from samehand.verifier.model import DECISIVE, check_prior, probability
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
 from samehand.verifier.storage import ModelSource, load_model
 
-_DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
+DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
 
 
 def compare(
@@ -42,18 +38,13 @@ def compare(
     chosen = load_model(model)
     prior = chosen.prior if prior is None else check_prior(prior)
 
-    def read(documents: Sequence[Document]) -> Reading:
-        return read_pair_texts(
-            [([first.text], [other.text for other in documents])], chosen.profiler, templates
-        )
-
-    reading = read(others)
-    copies: list[Document] = []
-    if len(others) > 1 and _is_duplicate(reading):
-        found = [other for other in others if _is_duplicate(read([other]))]
-        if 0 < len(found) < len(others):
-            copies, others = found, [other for other in others if other not in found]
-            reading = read(others)
+    reading, found = read_without_copies(
+        first.text, [other.text for other in others], chosen.profiler, templates
+    )
+    copies, others = (
+        [others[at] for at in found],
+        [other for at, other in enumerate(others) if at not in found],
+    )
     cautions = [
         Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
         for copy in copies
@@ -91,20 +82,24 @@ def verdict(log10_lr: float) -> Verdict:
     return "same" if log10_lr >= DECISIVE else "different" if log10_lr <= -DECISIVE else "inconclusive"
 
 
-def embed(texts: TextSource | Iterable[TextSource], *, model: ModelSource = None) -> NDArray[np.float32]:
-    """One style vector of unit length for each text, as rows. The nearer two are, the more alike in style."""
-    profiler = load_model(model).profiler
+def read_without_copies(
+    questioned: str, known: Sequence[str], profiler: Profiler, ignore: Sequence[str] = ()
+) -> tuple[Reading, list[int]]:
+    """The pair's reading, and which known texts it leaves out as copies. They are never all left out."""
 
-    def vectors(batch: list[Document]) -> NDArray[np.float32]:
-        reading = Reading.of([[document.text] for document in batch], profiler.lexicon)
-        return unit(profiler.style(reading.passages)[1])
+    def read(texts: Sequence[str]) -> Reading:
+        return read_pair_texts([([questioned], texts)], profiler, ignore)
 
-    parts = in_batches(vectors, as_documents(texts, "text"), lambda document: len(document.text))
-    return np.concatenate([np.zeros((0, len(profiler.encoder.offset)), np.float32), *parts])
+    reading = read(known)
+    if len(known) > 1 and _is_duplicate(reading):
+        copies = [at for at, text in enumerate(known) if _is_duplicate(read([text]))]
+        if 0 < len(copies) < len(known):
+            return read([text for at, text in enumerate(known) if at not in copies]), copies
+    return reading, []
 
 
 def _is_duplicate(reading: Reading) -> bool:
-    return bool(reading.words(reading.copied)[0] > _DUPLICATE * reading.words(~reading.ignored)[0])
+    return bool(reading.words(reading.copied)[0] > DUPLICATE * reading.words(~reading.ignored)[0])
 
 
 def _omissions(documents: Sequence[Document], reading: Reading) -> Iterator[Omission]:

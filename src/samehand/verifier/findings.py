@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from samehand.evidence.profiles import SCORES
 from samehand.evidence.rare_words import shared_spellings
 from samehand.evidence.reading import Reading
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Weighing
+from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Doubles, Weighing
 from samehand.verifier.measurements import Measurements
 from samehand.verifier.model import DECISIVE
 from samehand.verifier.result import Caution, Evidence
@@ -23,7 +20,6 @@ _DOUBTS = {
 _SIDES = ("the questioned text", "the known text")
 _NOTICED = 0.9  # trust above this is not worth a caution
 _FEW_WORDS = 300  # below this, hardly any pair reaches a verdict
-_TOPIC = np.array([channel == "topic" for channel in SCORES.values()])
 
 
 def evidence(
@@ -34,7 +30,7 @@ def evidence(
     shared = shared_spellings(reading.tokens, reading.rarities, second)
     topic = (
         "They count, by the labels this model was fitted to"
-        if calibration.ordinary.weights[:, _TOPIC].any()
+        if calibration.weighs_topic
         else "They show topic, and do not count"
     )
     runs, copied = reading.runs(reading.copied & ~second), reading.words(reading.copied)[0]
@@ -81,6 +77,16 @@ def cautions(pair: Measurements, weighing: Weighing) -> Iterator[Caution]:
         )
     if weighing.bounded[0]:
         yield Caution("bounded", "The ratio is held to the most that this model's validation can support.")
+
+
+def doubts_of_one(trust: Doubles, words: int) -> list[str]:
+    """The weightiest of the `DOUBTS` about a text by itself, if it has any."""
+    if trust.min() >= _NOTICED:
+        return []
+    cause = DOUBTS[trust.argmin()]
+    return [
+        f"It has only {words} words to compare." if cause == "short" else _DOUBTS[cause].format(text="It")
+    ]
 
 
 def _alike(log10_lr: float) -> str:

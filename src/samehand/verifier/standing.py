@@ -55,11 +55,16 @@ class Standing:
     summary: str
 
 
-def standing(trials: Trials, length: float, log10_lr: float) -> Standing | None:
-    """None if the model has too few trials near this length. Longer texts are set beside its longest."""
+def near_length(trials: Trials, length: float) -> NDArray[np.bool_]:
+    """Longer texts than any are set beside the longest."""
     distances = np.abs(np.log(trials.lengths / min(length, float(np.quantile(trials.lengths, 0.98)))))
     reach = np.clip(np.sort(distances)[:_WANTED][-1], np.log(_REACH), np.log(_FARTHEST))
-    near = distances <= reach
+    return distances <= reach
+
+
+def standing(trials: Trials, length: float, log10_lr: float) -> Standing | None:
+    """None if the model has too few trials near this length."""
+    near = near_length(trials, length)
     ratios, kinds, lengths = trials.log10_lr[near].astype(float), trials.kinds[near], trials.lengths[near]
 
     def tally(chosen: NDArray[np.bool_] | slice) -> Tally:

@@ -1,0 +1,1 @@
+"""An index of a collection on disk, and the search for a query's author in it."""

@@ -1,0 +1,148 @@
+"""An index's folder. Only its description changes, in one step, so a reader sees all of a write or none."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from safetensors import SafetensorError
+
+from samehand.batches import WorkStopped
+from samehand.errors import SamehandError
+from samehand.files import check_folder, replacing_file
+from samehand.files.inputs import display_name
+from samehand.verifier.model import Model
+from samehand.verifier.storage import model_contents
+
+FORMAT = 1
+DESCRIPTION = "samehand-index.json"
+
+_LOCK = ".samehand-index.lock"
+_MODEL, _SEGMENT = re.compile(r"model-[0-9a-f]{16}"), re.compile(r"texts-[0-9a-f]{32}\.safetensors")
+_DRAFT = re.compile(r"\.samehand-[0-9a-f]{12}\.tmp")
+
+
+@dataclass(frozen=True)
+class Contents:
+    model: str | None  # its folder; None until the first build is finished
+    segments: tuple[str, ...] = ()
+    numbered: int = 0  # texts without a name are counted on from this
+
+
+def model_folder(model: Model) -> str:
+    """Named after its numbers, so that two models never share a name."""
+    digest = hashlib.sha256()
+    for data in model_contents(model).values():
+        digest.update(data)
+    return f"model-{digest.hexdigest()[:16]}"
+
+
+def segment_file(source: bytes) -> str:
+    return f"texts-{hashlib.sha256(source).hexdigest()[:32]}.safetensors"
+
+
+@contextmanager
+def noticing_damage(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise SamehandError(
+            f"{display_name(folder)}: the index is damaged ({cause}).\n"
+            "Copy its folder again, or build it again."
+        ) from error
+
+
+def read_contents(folder: Path, *, finished: bool = True) -> Contents:
+    name = display_name(folder)
+    with noticing_damage(folder):
+        if not (folder / DESCRIPTION).is_file():
+            cause = f"it has no {DESCRIPTION}" if folder.is_dir() else "there is no such folder"
+            raise SamehandError(
+                f"{name}: not an index, as {cause}.\nName a folder that `samehand index` wrote."
+            )
+        described = json.loads((folder / DESCRIPTION).read_bytes())
+        if described["format"] != FORMAT:
+            raise SamehandError(
+                f"{name}: the index has format {described['format']!r}, and this version of samehand reads "
+                f"format {FORMAT}.\nUpgrade samehand."
+            )
+        contents = Contents(described["model"], tuple(described["segments"]), int(described["numbered"]))
+        if not all(map(_SEGMENT.fullmatch, contents.segments)) or not (
+            contents.model is None or _MODEL.fullmatch(contents.model)
+        ):
+            raise ValueError("it names a file that is not its own")
+    if finished and contents.model is None:
+        raise SamehandError(
+            f"{name}: the index is still being built, or its build was stopped.\n"
+            "Wait, or run the same `samehand index` command again: it goes on where it stopped."
+        )
+    return contents
+
+
+def commit(folder: Path, contents: Contents) -> None:
+    with replacing_file(folder / DESCRIPTION) as stream:
+        stream.write(json.dumps({"format": FORMAT, **asdict(contents)}, indent=2).encode() + b"\n")
+
+
+@contextmanager
+def writing(folder: Path, *, anew: bool) -> Iterator[None]:
+    """Be the one writer. What is not committed is deleted, unless the work was cut short and may resume."""
+    from filelock import FileLock, Timeout
+
+    if anew:
+        check_folder(folder, marker=DESCRIPTION)
+    else:
+        read_contents(folder)
+    name, existed, lock = display_name(folder), folder.exists(), FileLock(folder / _LOCK, blocking=False)
+    try:
+        folder.mkdir(exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise SamehandError(
+            f"{name}: another program is writing this index.\nTry again when it has finished."
+        ) from None
+    except OSError as error:
+        raise SamehandError(
+            f"{name}: cannot be written ({error.strerror}).\nCheck its permissions."
+        ) from error
+    try:
+        if not (folder / DESCRIPTION).exists():
+            commit(folder, Contents(None))
+        yield
+    except SamehandError as error:
+        if not isinstance(error, WorkStopped):
+            with suppress(SamehandError, OSError):
+                if _sweep(folder).model is None:
+                    (folder / DESCRIPTION).unlink()
+        raise
+    else:
+        _sweep(folder)
+    finally:
+        lock.release()
+        if not (existed or (folder / DESCRIPTION).exists()):
+            with suppress(OSError):
+                (folder / _LOCK).unlink(missing_ok=True)
+                folder.rmdir()
+
+
+def _sweep(folder: Path) -> Contents:
+    """Delete every file of ours that the index does not use, since it may hold a text that was removed."""
+    contents = read_contents(folder, finished=False)
+    used = {contents.model, *contents.segments}
+    for path in folder.iterdir():
+        if path.name not in used and any(ours.fullmatch(path.name) for ours in (_MODEL, _SEGMENT, _DRAFT)):
+            try:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+            except OSError as error:
+                raise SamehandError(
+                    f"{display_name(path)}: the index has changed, but this old file cannot be deleted "
+                    f"({error.strerror}).\nClose the programs that search the index, and delete it."
+                ) from error
+    return contents

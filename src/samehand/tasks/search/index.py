@@ -1,0 +1,135 @@
+"""What a program calls: `index`, `Index` and `search`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from samehand.batches import spread
+from samehand.errors import SamehandError
+from samehand.files.authors import composed
+from samehand.files.inputs import PathLike, display_name
+from samehand.files.streams import USUAL, Options, as_stream
+from samehand.progress import Progress, silent
+from samehand.tasks.search.folder import Contents, commit, model_folder, read_contents, writing
+from samehand.tasks.search.hits import Hits
+from samehand.tasks.search.searching import search_index
+from samehand.tasks.search.snapshot import Snapshot
+from samehand.tasks.search.writing import with_texts, without_texts
+from samehand.verifier.storage import ModelSource, load_model, save_model
+
+
+class Index:
+    """An index on disk. It keeps what it has loaded, and each call sees the latest finished write.
+
+    It always uses the model that made it. If `model` is given and is another, that is an error.
+    """
+
+    def __init__(self, folder: PathLike, *, model: ModelSource = None) -> None:
+        self.folder = Path(folder)
+        self._expected = None if model is None else model_folder(load_model(model))
+        self._snapshot: Snapshot | None = None
+        self._check_model(read_contents(self.folder))
+
+    def __len__(self) -> int:
+        return len(self._now())
+
+    def __repr__(self) -> str:
+        return f"Index({str(self.folder)!r})"
+
+    def search(
+        self,
+        queries: Any,
+        *,
+        top: int = 10,
+        by_author: bool = False,
+        reading: Options = USUAL,
+        progress: Progress = silent,
+    ) -> Hits:
+        """The `top` texts, or authors, for each query. `queries` is given as the texts of `index` are."""
+        snapshot = self._now()
+        return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
+
+    def add(
+        self,
+        texts: Any,
+        *,
+        scheduler: str | None = None,
+        reading: Options = USUAL,
+        progress: Progress = silent,
+    ) -> int:
+        """Add texts with names that the index does not have yet. Returns how many."""
+        with writing(self.folder, anew=False):
+            before = len(self)
+            commit(self.folder, _with(self._now(), texts, scheduler, reading, progress))
+            return len(self) - before
+
+    def remove(
+        self,
+        documents: str | Iterable[str] = (),
+        *,
+        authors: str | Iterable[str] = (),
+        progress: Progress = silent,
+    ) -> int:
+        """Remove texts by name, and all those of some authors, from every file. Returns how many."""
+        documents, authors = (
+            [names] if isinstance(names, str) else list(map(str, names)) for names in (documents, authors)
+        )
+        with writing(self.folder, anew=False):
+            before = len(self)
+            commit(
+                self.folder,
+                without_texts(
+                    self._now(), documents, [composed(" ".join(a.split())) for a in authors], progress
+                ),
+            )
+            return before - len(self)
+
+    def _now(self) -> Snapshot:
+        self._snapshot = snapshot = Snapshot.now(self.folder, self._snapshot)
+        self._check_model(snapshot.contents)
+        return snapshot
+
+    def _check_model(self, contents: Contents) -> None:
+        if self._expected not in (None, contents.model):
+            raise SamehandError(
+                f"{display_name(self.folder)}: this index was made with another model, and cannot mix two.\n"
+                "Leave the model out to use the index's own, or build the index again with this one."
+            )
+
+
+def index(
+    texts: Any,
+    folder: PathLike,
+    *,
+    model: ModelSource = None,
+    scheduler: str | None = None,
+    reading: Options = USUAL,
+    progress: Progress = silent,
+) -> Index:
+    """Profile texts into a folder, in place of any index there. A stopped build resumes when called again.
+
+    `texts` is the `Path` of a table, a folder or a file; a DataFrame; any iterable of texts; or a mapping
+    from names to texts, or from authors to lists of texts.
+    """
+    folder, chosen = Path(folder), load_model(model)
+    with writing(folder, anew=True):
+        name = model_folder(chosen)
+        if not (folder / name).exists():
+            save_model(chosen, folder / name)
+        commit(folder, _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress))
+    return Index(folder)
+
+
+def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **options: Any) -> Hits:
+    """`Index(folder).search(queries)`. For many calls, keep the `Index`."""
+    return Index(folder, model=model).search(queries, **options)
+
+
+def _with(
+    snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
+) -> Contents:
+    reading = replace(reading, numbered=snapshot.contents.numbered, passed_over=snapshot.folder)
+    return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)

@@ -1,0 +1,151 @@
+"""Make and change the segments of an index. The caller holds its lock."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from samehand import __version__
+from samehand.batches import in_batches, spread
+from samehand.evidence.reading import Reading
+from samehand.files import Collection, replacing_file
+from samehand.files.faults import refusal
+from samehand.files.inputs import display_name
+from samehand.files.parts import PART, in_parts
+from samehand.files.terminal import quoted
+from samehand.progress import Progress
+from samehand.tasks.search.folder import Contents, noticing_damage, segment_file
+from samehand.tasks.search.keys import Keys, keys_of
+from samehand.tasks.search.segments import Record, Segment, name_hashes, pack
+from samehand.tasks.search.snapshot import Snapshot
+from samehand.verifier.model import Model
+
+_SMALL_SEGMENTS = 8  # so many are joined into one
+_LISTED = 20
+
+
+def with_texts(
+    index: Snapshot, parts: Iterable[Collection], scheduler: str | None, progress: Progress
+) -> Contents:
+    """A segment is named after its input, so a build that was stopped finds the ones that it had made."""
+    names: dict[int, str] = {}
+    files, count, resumed = list(index.contents.segments), 0, 0
+
+    def unmade() -> Iterator[Collection]:
+        nonlocal count, resumed
+        for part in _new(index, parts):
+            source = [
+                __version__,
+                index.contents.model,
+                bool(part.left_out),
+                part.documents,
+                part.authors,
+                part.texts,
+            ]
+            files.append(segment_file(json.dumps(source).encode()))
+            count += len(part)
+            if (index.folder / files[-1]).exists():
+                resumed += len(part)
+                progress("Indexing texts", resumed, round(count / part.share))
+            else:
+                names[id(part)] = files[-1]
+                yield part
+
+    done = 0
+    for part, packed in spread(partial(_segment, index.model), unmade(), scheduler):
+        _write(index.folder / names.pop(id(part)), packed)
+        done += len(part)
+        progress("Indexing texts", done + resumed, round((done + resumed) / part.share))
+    return Contents(index.contents.model, _joined(index.folder, files), index.contents.numbered + count)
+
+
+def without_texts(
+    index: Snapshot, documents: Sequence[str], authors: Sequence[str], progress: Progress
+) -> Contents:
+    """Every segment that has one of them is written again without it."""
+    wanted = {"documents": documents, "authors": authors}
+    faults = [
+        f"{display_name(index.folder)}: no text has the {what} {quoted(name)}."
+        for what, (column, names) in zip(("name", "author"), wanted.items(), strict=True)
+        for name, found in zip(names, np.isin(name_hashes(names), index.hashes(column)), strict=True)
+        if not (name and found)
+    ]
+    if faults:
+        raise refusal(faults, ["Spell each as `samehand search` does. Nothing was removed."])
+    hashes, files = {column: name_hashes(names) for column, names in wanted.items()}, []
+    for done, (file, segment) in enumerate(zip(index.contents.segments, index.segments, strict=True), 1):
+        with noticing_damage(index.folder):
+            kept = ~np.logical_or(*(np.isin(segment.array(column), own) for column, own in hashes.items()))
+            if kept.all():
+                files.append(file)
+            elif kept.any():
+                records = [record for record, keep in zip(segment.records(), kept, strict=True) if keep]
+                files.append(_rewritten(index.folder, records, segment.array("keys")[kept]))
+        progress("Removing texts", done, len(index.segments))
+    return replace(index.contents, segments=tuple(files))
+
+
+def _segment(model: Model, part: Collection) -> bytes:
+    texts, authors = part.cleaned().texts, part.authors or [""] * len(part)
+    rows = zip(part.documents, authors, texts, strict=True)
+    records = [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows]
+
+    def keys(batch: list[Record]) -> Keys:
+        reading = Reading.of([[record.text] for record in batch], model.profiler.lexicon)
+        return keys_of(model.profiler.profile(reading, topic=False), model)
+
+    return pack(records, np.concatenate(list(in_batches(keys, records, lambda record: len(record.text)))))
+
+
+def _new(index: Snapshot, parts: Iterable[Collection]) -> Iterator[Collection]:
+    """Refuses names that the index has, and passes over parts with no good row."""
+    held = np.append(np.sort(index.hashes("documents")), np.uint64(0))
+    for part in parts:
+        if len(index):
+            hashes = name_hashes(part.documents)
+            again = [
+                at
+                for at in np.flatnonzero(held[np.searchsorted(held[:-1], hashes)] == hashes)
+                if at not in part.bad_rows
+            ]
+            if again:
+                name = display_name(index.folder)
+                faults = [
+                    f"{name}: it already has a text named {quoted(part.documents[at])}." for at in again
+                ]
+                raise refusal(
+                    faults[:_LISTED], ["Remove that one first, or rename this one. Nothing was added."]
+                )
+        if len(part) > len(part.bad_rows):
+            yield part
+
+
+def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
+    """So that adding texts one at a time does not leave a file for each."""
+    with noticing_damage(folder):
+        sizes = {file: (folder / file).stat().st_size for file in files}
+        small = {file: size for file, size in sizes.items() if size < PART / _SMALL_SEGMENTS}
+        if len(small) < _SMALL_SEGMENTS:
+            return tuple(files)
+        joined = []
+        for part in in_parts(small, small.__getitem__):
+            segments = [Segment(folder / file) for file in part]
+            records = [record for segment in segments for record in segment.records()]
+            joined.append(
+                _rewritten(folder, records, np.concatenate([own.array("keys") for own in segments]))
+            )
+    return (*(file for file in files if file not in small), *joined)
+
+
+def _rewritten(folder: Path, records: Sequence[Record], keys: Keys) -> str:
+    packed = pack(records, keys)
+    _write(folder / segment_file(packed), packed)
+    return segment_file(packed)
+
+
+def _write(path: Path, packed: bytes) -> None:
+    with replacing_file(path) as stream:
+        stream.write(packed)

@@ -1,0 +1,240 @@
+import json
+import subprocess
+import sys
+import threading
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+
+import samehand
+from samehand import Index, SamehandError
+from samehand.tasks.search import searching, writing
+
+
+@pytest.fixture(scope="module")
+def posts(write_as):
+    rows = [
+        (f"{writer}-{n}", f"writer {writer}", write_as(writer, 150, n))
+        for writer in range(20)
+        for n in range(4)
+    ]
+    return pl.DataFrame(rows, ["document", "author", "text"], orient="row")
+
+
+@pytest.fixture
+def made(posts, tmp_path):
+    return samehand.index(posts, tmp_path / "index")
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr("samehand.files.tables.frames._ROWS", 20)
+
+
+def stored(index):
+    return b"".join(path.read_bytes() for path in index.folder.iterdir() if path.is_file())
+
+
+def test_hits_are_the_best_by_compare_and_have_its_ratios(made, posts, write_as):
+    query = write_as(3, 200, 99)
+    ratios = {name: samehand.compare(query, text).log10_lr for name, _, text in posts.iter_rows()}
+    hits = made.search({"note": query}, top=5)
+    assert [hit.document for hit in hits] == sorted(ratios, key=ratios.get, reverse=True)[:5]
+    assert [hit.log10_lr for hit in hits] == pytest.approx([ratios[hit.document] for hit in hits], abs=1e-4)
+    assert (hits[0].query, hits[0].author) == ("note", "writer 3")
+
+
+def test_keys_alone_find_the_writer(made, write_as, monkeypatch):
+    monkeypatch.setattr(searching, "_CANDIDATES", 1)
+    hits = made.search([write_as(writer, 300, 99) for writer in range(20)], top=1)
+    assert sum(hit.author == f"writer {writer}" for writer, hit in enumerate(hits)) >= 12
+
+
+def test_by_author_pools_as_compare_does_and_leaves_a_copy_out(made, posts):
+    query, *others = posts.filter(author="writer 7")["text"]
+    hits = made.search(query, by_author=True, top=99)
+    (own,) = (hit for hit in hits if hit.author == "writer 7")
+    assert (len(hits), own.documents, hits.copies) == (20, 3, (("1", "7-0"),))
+    assert own.log10_lr == pytest.approx(samehand.compare(query, others).log10_lr, abs=1e-4)
+
+
+def test_a_copy_of_the_query_is_named_and_is_no_evidence(made, posts):
+    hits = made.search(posts["text"][0], top=80)
+    assert [hit.log10_lr for hit in hits if hit.document == "0-0"] == [0]
+    assert "are copies" in str(hits)
+
+
+def test_the_same_ratio_says_less_in_a_larger_collection(posts, prose, tmp_path):
+    made = samehand.index({"letter": prose.known}, tmp_path / "index")
+    (alone,) = made.search(prose.questioned)
+    made.add(posts["text"].to_list() * 9)
+    among = made.search(prose.questioned)[0]
+    assert among.log10_lr == pytest.approx(alone.log10_lr, abs=1e-4)
+    assert among.chance_hits == pytest.approx(721 * alone.chance_hits)
+    assert (alone.verdict, among.verdict) == ("same", "inconclusive")
+    assert among.probability < 0.5 < alone.probability
+
+
+def test_adding_gives_the_index_of_the_whole(made, posts, write_as, tmp_path):
+    grown = samehand.index(posts[:50], tmp_path / "grown")
+    assert sum(grown.add(posts[at : at + 2]) for at in range(50, 80, 2)) == 30
+    assert len(list(grown.folder.glob("texts-*"))) < 9
+    first, second = (index.search(write_as(18, 99, 9)) for index in (made, grown))
+    assert [hit.document for hit in first] == [hit.document for hit in second]
+
+
+def test_a_name_that_is_taken_is_refused_and_nothing_is_added(made, prose):
+    before = stored(made)
+    with pytest.raises(SamehandError, match="already has a text named"):
+        made.add({"new": prose.known, "3-1": prose.stranger})
+    assert stored(made) == before
+
+
+def test_a_removed_text_is_in_no_file(made, prose, write_as):
+    before = made.search(write_as(1, 99, 9))
+    made.add(
+        {
+            "Quillfeather": [f"Zanzibarbarous. {prose.known}"],
+            "secret-letter": f"Xylophonist. {prose.stranger}",
+        }
+    )
+    traces = b"Quillfeather", b"Zanzibarbarous", b"secret-letter", b"Xylophonist"
+    assert all(trace in stored(made) for trace in traces)
+    assert made.remove("secret-letter") == made.remove(authors="Quillfeather") == 1
+    assert not any(trace in stored(made) for trace in traces)
+    assert made.search(write_as(1, 99, 9)) == before
+
+
+def test_removing_an_unknown_name_removes_nothing(made):
+    with pytest.raises(SamehandError, match='no text has the name "nobody"'):
+        made.remove(["0-0", "nobody"])
+    assert len(made) == 80
+
+
+def test_an_emptied_index_has_no_hits_and_can_be_filled_again(made, posts, prose):
+    made.remove(posts["document"])
+    assert "no texts" in str(made.search(prose.known))
+    made.add([prose.stranger])
+    assert [hit.document for hit in made.search(prose.known)] == ["81"]
+
+
+def test_during_a_write_searches_see_the_old_index_and_a_second_writer_is_refused(
+    made, posts, prose, small_parts, run
+):
+    before, seen = made.search(prose.known), []
+
+    def meanwhile(task, done, total):
+        if done == 40:
+            seen.extend(
+                [Index(made.folder).search(prose.known), run("index", "-o", made.folder, "--remove", "0-0")]
+            )
+
+    samehand.index(posts[:60], made.folder, progress=meanwhile)
+    assert seen[0] == before and "another program is writing" in seen[1].stderr
+    assert len(made) == 60
+
+
+def test_searches_stay_whole_while_files_are_replaced(made, posts, prose):
+    writer = threading.Thread(
+        target=lambda: [Index(made.folder).remove(authors=f"writer {n}") for n in range(10)]
+    )
+    writer.start()
+    while writer.is_alive():
+        hits = made.search(prose.known, top=99)
+        assert len(hits) == hits.searched and len(hits) % 4 == 0
+    assert len(made) == 40
+
+
+def test_a_killed_build_leaves_the_old_index_and_resumes(
+    made, posts, prose, small_parts, monkeypatch, tmp_path
+):
+    posts[:70].write_parquet(tmp_path / "posts.parquet")
+    script = (
+        "import os, sys, polars, samehand, samehand.files.tables.frames as frames\nframes._ROWS = 20\n"
+        "samehand.index(polars.read_parquet(sys.argv[1]), sys.argv[2], "
+        "progress=lambda task, done, total: done == 40 and os._exit(9))"
+    )
+    before = made.search(prose.known)
+    for folder in made.folder, tmp_path / "first":
+        assert subprocess.call([sys.executable, "-c", script, tmp_path / "posts.parquet", folder]) == 9
+    assert Index(made.folder).search(prose.known) == before
+    with pytest.raises(SamehandError, match="its build was stopped"):
+        Index(tmp_path / "first")
+
+    profiled, segment = [], writing._segment
+    monkeypatch.setattr(
+        writing, "_segment", lambda model, part: profiled.append(len(part)) or segment(model, part)
+    )
+    samehand.index(posts[:70], made.folder)
+    assert profiled == [20, 10]
+    assert stored(made).count(b"writer ") == len(made) == 70
+
+
+def test_bad_input_leaves_the_old_index_or_no_folder(made, posts, small_parts, tmp_path):
+    bad, before = pl.concat([posts[1:], posts[:1].with_columns(text=pl.lit(""))]), stored(made)
+    for folder in made.folder, tmp_path / "new":
+        with pytest.raises(SamehandError, match="row 80: the text is empty"):
+            samehand.index(bad, folder)
+    assert stored(made) == before and not (tmp_path / "new").exists()
+
+
+def test_an_index_keeps_its_model_and_refuses_another(posts, labelled_pairs, prose, tmp_path):
+    fitted = samehand.Verifier().fit(*labelled_pairs).model_
+    made = samehand.index(posts[:3], tmp_path / "index", model=fitted)
+    made.add({"later": prose.stranger})
+    (hit,) = (hit for hit in samehand.search(made.folder, prose.known) if hit.document == "later")
+    assert hit.log10_lr == pytest.approx(
+        samehand.compare(prose.known, prose.stranger, model=fitted).log10_lr, abs=1e-4
+    )
+    assert len(Index(made.folder, model=replace(fitted))) == 4
+    with pytest.raises(SamehandError, match="another model"):
+        Index(made.folder, model=samehand.load_model())
+
+
+@pytest.mark.parametrize(
+    ("pattern", "damage", "message"),
+    [
+        ("texts-*", lambda data: data[:-9], "damaged"),
+        ("texts-*", lambda data: data.replace(b"writer 3", b"writer 4"), "damaged"),
+        ("*.json", lambda data: data.replace(b'"texts-', b'"../texts-'), "not its own"),
+        ("*.json", lambda data: b"[]", "damaged"),
+        ("*.json", lambda data: data.replace(b'"format": 1', b'"format": 9'), "Upgrade samehand"),
+    ],
+)
+def test_damage_is_named(made, prose, pattern, damage, message):
+    (file,) = made.folder.glob(pattern)
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(SamehandError, match=message):
+        samehand.search(made.folder, prose.known)
+
+
+def test_someone_elses_folder_is_left_alone(posts, tmp_path):
+    (tmp_path / "thesis.txt").write_text("Mine.")
+    with pytest.raises(SamehandError, match="not empty"):
+        samehand.index(posts, tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["thesis.txt"]
+
+
+def test_the_commands_index_a_folder_that_holds_the_index_and_search_it(run, write_as, tmp_path):
+    for writer in range(3):
+        (tmp_path / f"Writer{writer}_essay.txt").write_text(write_as(writer, 400, 0))
+    assert [run("index", ".", "-o", "index").stderr for _ in range(2)] == [
+        "index: 3 texts in the index.\n"
+    ] * 2
+    (tmp_path / "query.txt").write_text(write_as(1, 400, 1))
+    hits = json.loads(run("search", "index", "query.txt", "--top", 2, "--json").stdout)
+    assert (len(hits), hits[0]["query"], hits[0]["document"]) == (2, "query.txt", "Writer1_essay.txt")
+    assert "1 added" in run("index", "query.txt", "-o", "index", "--add").stderr
+    assert "1 removed" in run("index", "-o", "index", "--remove-author", "Writer1").stderr
+    printed = run("search", "index", "query.txt", "--by-author").stdout
+    assert "against 2 authors" in printed and "Writer1" not in printed
+
+
+def test_chance_hits_are_no_fewer_than_the_strangers_who_score_as_high(shared_data, tmp_path):
+    posts = pl.read_parquet(shared_data / "modern/dev.parquet", columns=["author", "text"])
+    posts = posts.unique("author", keep="first", maintain_order=True)
+    hits = samehand.index(posts[60:], tmp_path / "index").search(posts[:60]["text"], top=5)
+    assert np.median([hit.chance_hits for hit in hits[4::5]]) >= 5
+    assert not any(hit.verdict == "same" for hit in hits)
