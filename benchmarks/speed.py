@@ -1,41 +1,18 @@
-"""Whole-process time and memory, each beside its peer in the same run. Needs Linux or macOS."""
+"""Whole-process time and memory, each beside its peer in the same run."""
 
 import os
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
-from statistics import median
 
-import samehand
+from benchmarks.inputs import contest_pairs, write_pairs
+from benchmarks.timing import command, process, seconds
 from benchmarks.verifier import character_grams, header, row
-from samehand.files import read_pairs, write_table
+from samehand.files import read_pairs
+from samehand.recipes import make_recipe
 
-_MEGABYTE = 1e6 if sys.platform == "darwin" else 1e3  # of ru_maxrss
-# A child's peak memory starts at its parent's, so a small process stands between.
-_LAUNCHER = """import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
-
-
-def process(*arguments: object, runs: int = 3) -> tuple[float, float]:
-    """The median seconds and the peak megabytes of a fresh Python process."""
-    line = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
-    times, peaks = zip(*(map(float, subprocess.check_output(line).split()) for _ in range(runs)), strict=True)
-    return median(times), max(peaks) / _MEGABYTE
-
-
-def seconds(work: Callable[[], object], runs: int = 3) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return median(times)
+_SAMPLE = 200  # pairs that a slow peer is timed on
 
 
 def main(data: Path) -> None:
@@ -44,45 +21,52 @@ def main(data: Path) -> None:
     )
 
     def show(work: str, ours: tuple[float, float], peer: str, theirs: float) -> None:
-        row(work, f"{ours[0]:.2f} s", f"{ours[1]:.0f} MB", peer, f"{theirs:.2f} s", f"{theirs / ours[0]:.2f}")
+        row(
+            work,
+            f"{ours[0]:.2f} s",
+            f"{ours[1]:.0f} MB",
+            peer,
+            f"{theirs:,.2f} s",
+            f"{theirs / ours[0]:,.2f}",
+        )
 
-    contest = read_pairs(data / "pairs/contest-dev.csv")
     long = read_pairs(data / "pairs/crosswork-1000-dev.parquet").questioned
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        predict = "-m", "samehand", "predict", folder / "pairs.csv", "-o", folder / "out.csv"
+        folder, grams = Path(name), "4-gram `fit_transform`"
+        predict = partial(command, "predict", folder / "pairs.csv", "-o", folder / "out.csv")
         for count, runs in (10_000, 3), (100_000, 1):
-            # Passages are paired afresh on each round, so that no two rows are the same.
-            first = [contest.questioned[at % len(contest)] for at in range(count)]
-            second = [contest.known[(at + at // len(contest)) % len(contest)][0] for at in range(count)]
-            cells = [f"{a} [SNIPPET] {b}" for a, b in zip(first, second, strict=True)]
-            write_table(folder / "pairs.csv", {"ID": range(count), "TEXT": cells})
-            peer = (
-                "4-gram `fit_transform`",
+            write_pairs(folder / "pairs.csv", data, count)
+            first, second, _ = contest_pairs(data, count)
+            theirs, ours = (
                 seconds(partial(character_grams().fit_transform, first + second), runs),
+                predict(runs=runs),
             )
-            show(f"`predict`, {count:,} pairs", process(*predict, runs=runs), *peer)
-            if runs > 1:
-                show(
-                    "The same with `--train`",
-                    process(*predict, "--train", data / "pairs/contest-train.csv"),
-                    *peer,
-                )
+            show(f"`predict`, {count:,} pairs", ours, grams, theirs)
+        show("The same with `--train`", predict("--train", data / "pairs/contest-train.csv"), grams, theirs)
+        write_pairs(folder / "pairs.csv", data, 1000)
+        thorough = predict("--model", "thorough")
+        if find_spec("transformers"):
+            each, peer = _embedding_contrast(data, folder), f"`embedding-contrast`, from {_SAMPLE} pairs"
+            show(f"`predict`, {count:,} pairs", ours, peer, each * count)
+            show("`predict --model thorough`, 1,000 pairs", thorough, peer, each * 1000)
 
-        importing = process("-c", "import sklearn.linear_model", runs=7)[0]
-        for work, pages in ("two pages", 1), ("two texts of 100,000 words", 100):
-            for file, start in ("a.txt", 0), ("b.txt", pages):
-                (folder / file).write_text("\n\n".join(long[start : start + pages]), "utf-8")
-            ours = process("-m", "samehand", "compare", folder / "a.txt", folder / "b.txt", runs=7)
-            show(f"`compare`, {work}", ours, "`import sklearn.linear_model`", importing)
+        importing = process("-c", "import sklearn.linear_model", runs=5)[0]
+        for file, text in zip(("a.txt", "b.txt"), long, strict=False):
+            (folder / file).write_text(text, "utf-8")
+        for options in [], ["--model", "thorough"]:
+            ours = command("compare", folder / "a.txt", folder / "b.txt", *options, runs=5)
+            show(
+                f"`{' '.join(['compare', *options])}`, two pages",
+                ours,
+                "`import sklearn.linear_model`",
+                importing,
+            )
 
-    header("In Python, warm", "Work", "Time")
-    samehand.compare(*long[:2])
-    each = seconds(lambda: [samehand.compare(*long[at : at + 2]) for at in range(100)]) / 100
-    row("`compare`, two texts of 1,000 words", f"{each * 1000:.1f} ms")
-    row(f"`embed`, {len(contest):,} passages", f"{seconds(lambda: samehand.embed(contest.questioned)):.2f} s")
-    pairs = list(zip(contest.questioned, contest.known, strict=True))
-    row(
-        f"`Verifier.predict`, {len(pairs):,} pairs",
-        f"{seconds(lambda: samehand.Verifier().predict(pairs)):.2f} s",
-    )
+
+def _embedding_contrast(data: Path, folder: Path) -> float:
+    """Seconds for a pair, once it is loaded and trained, on passages that it has not cached."""
+    os.environ["SAMEHAND_CACHE"] = str(folder / "cache")
+    first, second, labels = contest_pairs(data, 40 + _SAMPLE)
+    pairs = list(zip(first, second, strict=True))
+    recipe = make_recipe("embedding-contrast").fit(pairs[:40], labels[:40])
+    return seconds(partial(recipe.predict, pairs[40:]), 1) / _SAMPLE

@@ -7,10 +7,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
-from samehand import Verifier, load_model
+from samehand import load_model
 from samehand.files import Pairs, read_pairs
 from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
-from samehand.verifier.model import DECISIVE
+from samehand.verifier.measurements import measure
+from samehand.verifier.model import DECISIVE, Model
 
 SETS = [
     "pairs/contest-dev.csv",
@@ -69,13 +70,13 @@ def header(title: str, *cells: str) -> None:
     row(*["---"] * len(cells))
 
 
-def as_shipped(data: Path) -> None:
+def as_shipped(data: Path, model: Model) -> None:
     peers = (f"AUC, {name}" for name in PEERS)
     verdicts = "Wrong `same`", "Wrong `different`", "Right verdicts"
     header("As shipped", "Set", "Pairs", "AUC", *peers, "Cllr", "Its minimum", *verdicts)
     for name in SETS:
         pairs = read_pairs(data / name, labelled=True)
-        labels, scores = np.array(pairs.labels), load_model().log10_lr(pairs.sides)
+        labels, scores = np.array(pairs.labels), model.log10_lr(pairs.sides)
         towards = scores * (2 * labels - 1)
         shares = [np.mean(towards[labels == label] <= -DECISIVE) for label in (0, 1)]
         row(
@@ -89,20 +90,22 @@ def as_shipped(data: Path) -> None:
         )
 
 
-def trained(data: Path) -> None:
+def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
     labels = np.array(dev.labels)
+    seen, unseen = (measure(pairs.sides, model.profiler) for pairs in (train, dev))
     for name, topic in ("samehand", True), ("samehand, `--style-only`", False):
-        margins = Verifier(topic=topic).fit(train, train.labels).decision_function(dev)
-        row(name, bootstrap(macro_f1, labels, margins > 0), auc(labels, margins))
+        fitted = model.adapted(seen, train.labels, topic=topic)
+        ratios = fitted.weigh(unseen).log10_lr
+        row(name, bootstrap(macro_f1, labels, fitted.decide(ratios)), auc(labels, ratios))
     for name, peer in PEERS.items():
         seen, scores = cosines(peer(), train, train), cosines(peer(), dev, train)
         cut = max(np.unique(seen), key=lambda cut: macro_f1(np.array(train.labels), seen > cut))
         row(name, bootstrap(macro_f1, labels, scores > cut), auc(labels, scores))
 
 
-def quoting(data: Path) -> None:
+def quoting(data: Path, model: Model) -> None:
     header("Strangers, one of whom quotes half of the other's text", "Set", "Quotation", "Wrong `same`")
     for name in "same-topic", "crosswork-1000":
         pairs = read_pairs(data / f"pairs/{name}-dev.parquet", labelled=True)
@@ -113,10 +116,9 @@ def quoting(data: Path) -> None:
                 words = first[0].split()
                 kept = [word for at, word in enumerate(words[: len(words) // 2], 1) if at % step]
                 quoted.append((first, [f'"{" ".join(kept)}" {second[0]}']))
-            row(name, kind, f"{np.mean(load_model().log10_lr(quoted) >= DECISIVE):.1%}")
+            row(name, kind, f"{np.mean(model.log10_lr(quoted) >= DECISIVE):.1%}")
 
 
-def main(data: Path) -> None:
-    as_shipped(data)
-    trained(data)
-    quoting(data)
+def main(data: Path, model: str | None = None) -> None:
+    for part in as_shipped, trained, quoting:
+        part(data, load_model(model))

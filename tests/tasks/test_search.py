@@ -47,7 +47,7 @@ def test_hits_are_the_best_by_compare_and_have_its_ratios(made, posts, write_as)
 
 
 def test_keys_alone_find_the_writer(made, write_as, monkeypatch):
-    monkeypatch.setattr(searching, "_CANDIDATES", 1)
+    monkeypatch.setattr(searching, "_NEAREST", 1)
     hits = made.search([write_as(writer, 300, 99) for writer in range(20)], top=1)
     assert sum(hit.author == f"writer {writer}" for writer, hit in enumerate(hits)) >= 12
 

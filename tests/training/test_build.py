@@ -8,7 +8,7 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from samehand import SamehandError, Verifier, load_model  # noqa: E402
 from samehand.evidence.passages import Passages  # noqa: E402
 from samehand.metrics import auc  # noqa: E402
-from samehand.training import Settings, build, encoder  # noqa: E402
+from samehand.training import Settings, build, learner  # noqa: E402
 from samehand.training.build import split_authors  # noqa: E402
 from samehand.training.network import EncoderNetwork, HeadNetwork  # noqa: E402
 from samehand.verifier.authors import Text  # noqa: E402
@@ -29,7 +29,7 @@ def texts(write_as):
     return [Text(str(w), f"{w}-{n}", "", write_as(w, 300, n)) for w in range(2000, 2030) for n in range(3)]
 
 
-def test_numpy_computes_what_torch_trained():
+def test_the_runtime_computes_what_torch_trained():
     lexicon, settings = load_model().profiler.lexicon, Settings.parse([*SMALL, "layers=3"])
     network, symbols = EncoderNetwork(lexicon, settings), torch.randint(0, 300, (3, 2500))
     network(symbols)  # moves the running means off their start
@@ -54,7 +54,7 @@ def test_the_command_builds_a_model_that_knows_new_writers_apart(run, tmp_path, 
 
 
 def test_a_stopped_run_resumes_to_the_same_model(tmp_path, texts, monkeypatch):
-    monkeypatch.setattr(encoder, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(learner, "_CHECKPOINT_SECONDS", 0)
     settings, steps = Settings.parse(SMALL), []
 
     def stop_once(task, done, total):
@@ -65,7 +65,7 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path, texts, monkeypatch):
 
     with pytest.raises(KeyboardInterrupt):
         build(texts, tmp_path / "stopped", settings, progress=stop_once)
-    monkeypatch.setattr(encoder, "_CHECKPOINT_SECONDS", 60)
+    monkeypatch.setattr(learner, "_CHECKPOINT_SECONDS", 60)
     resumed, whole = (
         build(texts, tmp_path / "stopped", settings, progress=stop_once),
         build(texts, tmp_path / "whole", settings),

@@ -12,7 +12,8 @@ from typer import Option
 from samehand.files import Columns, read_document
 
 ModelOption = Annotated[
-    Path | None, Option("--model", metavar="DIR", help="A model's folder, in place of the shipped model.")
+    Path | None,
+    Option("--model", metavar="DIR", help='A model\'s folder, or "thorough" for the slower, better one.'),
 ]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 IgnoreOption = Annotated[

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.encoder import Floats, unit
+from samehand.evidence.encoder import Floats
 from samehand.evidence.habits import HabitProfiles, Habits, cut, patterns
 from samehand.evidence.passages import GAP_WIDTH, Passages
 from samehand.evidence.profiles import SCORES, Profiler
@@ -29,33 +29,41 @@ def token_effects(reading: Reading, profiler: Profiler, weights: Mapping[str, fl
 
 def _encoder_effects(passages: Passages, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
     """An encoding is a mean over symbols, so a symbol moves it by its distance from that mean."""
-    encodings, symbols = profiler.style(passages)[0], profiler.lexicon.styles[passages.symbols]
+    encodings, symbols = profiler.encodings(passages), profiler.lexicon.styles[passages.symbols]
     effects = np.zeros(len(symbols))
     for side, (start, stop) in enumerate(pairwise(passages.bounds)):
         own = symbols[start:stop]
         if not (present := own > 0).any():
             continue
-        slope = _slope(encodings, passages.sizes, side, profiler, weights)
-        context, alone = (
-            (part - part[present].mean()) * present / present.sum()
-            for part in profiler.encoder.shares(own, slope)
-        )
-        effects[start:stop] = np.convolve(context, _CONTEXT)[1:-1] + alone
+        for which, reader in enumerate(profiler.readers):
+            slope = _slope(encodings, passages.sizes, which, side, profiler, weights)
+            context, alone = (
+                (part - part[present].mean()) * present / present.sum()
+                for part in reader.encoder.shares(own, slope)
+            )
+            effects[start:stop] += np.convolve(context, _CONTEXT)[1:-1] + alone
     return effects
 
 
 def _slope(
-    encodings: Floats, sizes: NDArray[np.int64], side: int, profiler: Profiler, weights: Mapping[str, float]
+    encodings: list[Floats],
+    sizes: NDArray[np.int64],
+    which: int,
+    side: int,
+    profiler: Profiler,
+    weights: Mapping[str, float],
 ) -> Floats:
-    """The gradient at one side's encoding, by central differences through the model's own scoring."""
-    size = encodings.shape[1]
-    step = _STEP * max(float(np.linalg.norm(encodings[side])), 1e-6)
-    moved = encodings[side] + step * np.concatenate([np.eye(size), -np.eye(size)], dtype=np.float32)
+    """The gradient at one encoding of one side, by central differences through the model's own scoring."""
+    size = encodings[which].shape[1]
+    step = _STEP * max(float(np.linalg.norm(encodings[which][side])), 1e-6)
     blank = profiler.profile(Reading.of([["."]], profiler.lexicon))[np.zeros(2 * size, np.intp)]
     profiles = []
-    for rows, length in (moved, sizes[side]), (np.tile(encodings[1 - side], (2 * size, 1)), sizes[1 - side]):
-        style, leaning = profiler.head.apply(rows, np.full(2 * size, length))
-        profiles.append(replace(blank, direction=unit(rows), style=style, leaning=leaning))
+    for own in side, 1 - side:
+        rows = [np.tile(encoding[own], (2 * size, 1)) for encoding in encodings]
+        if own == side:
+            rows[which] += step * np.concatenate([np.eye(size), -np.eye(size)], dtype=np.float32)
+        direction, style, leaning = profiler.styled(rows, np.full(2 * size, sizes[own]))
+        profiles.append(replace(blank, direction=direction, style=style, leaning=leaning))
     totals = profiles[0].scores(profiles[1]) @ np.array([weights[name] for name in SCORES])
     return ((totals[:size] - totals[size:]) / (2 * step)).astype(np.float32)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.evidence.graph import HoldsSession
 from samehand.evidence.layers import BLOCK, Layers, Ranges
 from samehand.evidence.passages import Passages
 
@@ -16,12 +17,13 @@ Floats = NDArray[np.float32]
 
 # Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
 _STRETCHES = 32 * BLOCK, 4 * BLOCK
-_HEADROOM = 1.25  # over a sample's ranges
+# Of a sample's largest hidden values. Clipping the rare ones cost less than coarser steps, on calibration texts.
+_KEPT = np.float32(0.6)
 LONGEST = 4096  # symbols; the head trusts a longer text no more than this
 
 
 @dataclass(frozen=True)
-class Encoder:
+class Encoder(HoldsSession):
     """Symbols to a mean of features. Layer `i` sees the neighbours `2**i` places to each side."""
 
     embeddings: Floats  # (symbols, width)
@@ -36,10 +38,6 @@ class Encoder:
     @cached_property
     def _layers(self) -> Layers:
         return Layers(self)
-
-    def __getstate__(self) -> dict[str, object]:
-        """Without the runtime's session, which cannot be pickled."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def encode(self, passages: Passages) -> Floats:
         """One vector a passage. It is linear in the mean over symbols, so the vectors of parts average."""
@@ -67,10 +65,8 @@ class Encoder:
         """The same encoder in 8 bits, with ranges that hold this sample of ordinary text."""
         layers = Layers(replace(self, ranges=None))
         found = [vars(layers.ranges(window)).values() for _, window, _ in self._stretches(sample)]
-        largest = (
-            np.maximum(_HEADROOM * np.max(own, 0), np.float32(1e-2)) for own in zip(*found, strict=True)
-        )
-        return replace(self, ranges=Ranges(*largest))
+        added, hidden, features = (np.max(own, 0).clip(1e-2) for own in zip(*found, strict=True))
+        return replace(self, ranges=Ranges(_KEPT * added, _KEPT * hidden, features))
 
     def _stretches(
         self, symbols: NDArray[np.int32]

@@ -13,11 +13,28 @@ from numpy.typing import NDArray
 
 MICROSOFT = "com.microsoft"  # the domain of the runtime's own operators
 
+# Weights keep to 7 bits, or processors without VNNI would overflow and round differently.
+_LARGEST_WEIGHT = np.float32(63)
 _TYPES = {"float32": 1, "uint8": 2, "int8": 3, "int32": 6, "int64": 7}
 _INT, _INTS = 2, 7
 _IR_VERSION, _OPERATORS = 8, 17
 
 Operand = str | NDArray[Any] | np.generic  # a value's name, or a constant
+
+
+class HoldsSession:
+    """Is pickled without what it has cached under private names, since a session cannot be."""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+
+
+def whole_weights(
+    weights: NDArray[np.float32], inputs: int | tuple[int, ...]
+) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    """Integers, and each output's unit. `inputs` are the axes that are summed over."""
+    units = np.maximum(np.abs(weights).max(inputs, keepdims=True), np.float32(1e-6)) / _LARGEST_WEIGHT
+    return np.rint(weights / units).astype(np.int8), units.squeeze(inputs)
 
 
 class Graph:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.graph import MICROSOFT, Graph
+from samehand.evidence.graph import MICROSOFT, Graph, whole_weights
 
 if TYPE_CHECKING:
     from samehand.evidence.encoder import Encoder
@@ -20,13 +20,11 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float32]
 
 BLOCK = 128  # places whose sums are taken in one product
-# Weights keep to 7 bits, or processors without VNNI would overflow and round differently.
-_LARGEST_WEIGHT = 63
 
 
 @dataclass(frozen=True)
 class Ranges:
-    """The largest magnitudes that ordinary text gives. Anything larger is clipped."""
+    """The largest values that ordinary text gives. Anything larger is clipped."""
 
     added: Floats  # by each convolution
     hidden: Floats  # after each convolution
@@ -48,8 +46,9 @@ class Layers:
         self._steps: Floats = np.ones(len(encoder.detector_biases), np.float32)
         hidden = _Value("embedded")
         if self._ranges is not None:
-            hidden = _signed("embedded", np.abs(self._table).max())
-            self._table = (self._table / hidden.step + np.float32(128.5)).astype(np.uint8)
+            self._lowest = min(self._table.min(), np.float32(0))  # layers only ever add to it
+            hidden = self._unsigned("embedded", self._table.max())
+            self._table = (self._table / hidden.step + np.float32(hidden.zero + 0.5)).astype(np.uint8)
             self._steps = self._ranges.features / np.float32(255)
         self._embedded, self._added, self._hidden = hidden, list[str](), list[str]()
 
@@ -99,7 +98,7 @@ class Layers:
     def ranges(self, symbols: NDArray[np.int32]) -> Ranges:
         """Those of this sample, in floats."""
         *inner, features = self._run([*self._added, *self._hidden, self._features], symbols)
-        added, hidden = np.reshape([np.abs(values).max() for values in inner], (2, -1))
+        added, hidden = np.reshape([values.max() for values in inner], (2, -1))
         return Ranges(added, hidden, features[0].max(0))
 
     def _run(self, wanted: list[str], symbols: NDArray[np.int32], members: Any = None) -> list[NDArray[Any]]:
@@ -121,8 +120,8 @@ class Layers:
                 context = node("Concat", *(node("Pad", context, move) for move in moves), axis=2)
             return node("Relu", node("Add", node("MatMul", context, np.vstack(list(weights))), biases))
         shape = {"dilations": [apart], "pads": [reach, reach]}
-        units = np.maximum(np.abs(weights).max((0, 1)), np.float32(1e-6)) / _LARGEST_WEIGHT
-        whole = np.rint(weights / units).astype(np.int8).T, units / steps, np.zeros(len(units), np.int8)
+        rounded, units = whole_weights(weights, (0, 1))
+        whole = rounded.T, units / steps, np.zeros(len(units), np.int8)
         offsets = np.rint(biases / (units * value.step)).astype(np.int32)
         # An unsigned result with 0 for its zero is rectified by being rounded.
         return node(
@@ -139,7 +138,7 @@ class Layers:
     def _sum(self, first: _Value, second: _Value, layer: int) -> _Value:
         if self._ranges is None:
             return _Value(self._graph.node("Add", first.name, second.name))
-        total = _signed("", self._ranges.hidden[layer])
+        total = self._unsigned("", self._ranges.hidden[layer])
         return total._replace(
             name=self._graph.node("QLinearAdd", *first, *second, *total[1:], domain=MICROSOFT)
         )
@@ -148,6 +147,6 @@ class Layers:
         blocks = self._graph.node("Reshape", name, np.array([-1, BLOCK, width], np.int64))
         return self._graph.node("MatMul" if self._ranges is None else "MatMulInteger", "members", blocks)
 
-
-def _signed(name: str, largest: np.float32) -> _Value:
-    return _Value(name, largest / np.float32(127), np.uint8(128))
+    def _unsigned(self, name: str, highest: np.float32) -> _Value:
+        step = (highest - self._lowest) / np.float32(254)
+        return _Value(name, step, np.uint8(np.ceil(-self._lowest / step)))

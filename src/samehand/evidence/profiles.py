@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from samehand.evidence.passages import Passages
 from samehand.evidence.rare_words import RareWords
 from samehand.evidence.reading import Reading
 from samehand.evidence.registers import Registers
+from samehand.evidence.transformer import Transformer
 
 # Each score, and the channel that it is reported under.
 SCORES = {
@@ -38,7 +40,7 @@ class Profiles:
     """One row a passage."""
 
     words: NDArray[np.int64]
-    direction: Floats  # of the encoding
+    direction: Floats  # of the last encoder's encoding
     style: Floats
     leaning: Floats
     habits: HabitProfiles
@@ -75,6 +77,14 @@ class Profiles:
 
 
 @dataclass(frozen=True)
+class Second:
+    """A slower encoder beside the first, with its own head."""
+
+    encoder: Transformer
+    head: Head
+
+
+@dataclass(frozen=True)
 class Profiler:
     """The trained parts that make profiles."""
 
@@ -84,6 +94,22 @@ class Profiler:
     habits: Habits
     registers: Registers
     subjects: Floats  # a vector for each symbol, topic words too
+    second: Second | None = None
+
+    @property
+    def readers(self) -> Sequence[Profiler | Second]:
+        """Each has an `encoder` and a `head`."""
+        return [self, *([self.second] if self.second else [])]
+
+    @property
+    def effort(self) -> int:
+        """What a character counts for in a batch, so that slow work too is shared out and shows progress."""
+        return 20 if self.second else 1
+
+    @property
+    def size(self) -> int:
+        """Of a style vector."""
+        return sum(len(reader.encoder.offset) for reader in self.readers)
 
     @cached_property
     def _gauges(self) -> gauges.Gauges:
@@ -92,12 +118,12 @@ class Profiler:
     def profile(self, reading: Reading, *, topic: bool = True) -> Profiles:
         """Without `topic`, that channel's scores are all 0, which saves a tenth of the time."""
         passages = reading.passages
-        encodings, style, leaning = self.style(passages)
+        direction, style, leaning = self.style(passages)
         register, unfamiliar = self.registers.locate(passages)
         words, shares = self._gauges.read(passages)
         return Profiles(
             words=words,
-            direction=unit(encodings),
+            direction=direction,
             style=style,
             leaning=leaning,
             habits=self.habits.profile(passages, self.lexicon),
@@ -110,9 +136,18 @@ class Profiler:
         )
 
     def style(self, passages: Passages) -> tuple[Floats, Floats, Floats]:
-        """Each passage's encoding, style vector and leaning."""
-        encodings = self.encoder.encode(passages.seen_as(self.lexicon.styles))
-        return encodings, *self.head.apply(encodings, passages.sizes)
+        """Each passage's direction, style vector and leaning."""
+        return self.styled(self.encodings(passages), passages.sizes)
+
+    def encodings(self, passages: Passages) -> list[Floats]:
+        seen = passages.seen_as(self.lexicon.styles)
+        return [reader.encoder.encode(seen) for reader in self.readers]
+
+    def styled(self, encodings: Sequence[Floats], sizes: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
+        """Joined so that the style score is the mean of the encoders' own."""
+        pairs = zip(self.readers, encodings, strict=True)
+        styles, leanings = zip(*(reader.head.apply(own, sizes) for reader, own in pairs), strict=True)
+        return unit(encodings[-1]), np.hstack(styles) / len(styles) ** 0.5, np.mean(leanings, 0)
 
     def _subject(self, passages: Passages) -> Floats:
         ones = np.ones(len(passages.symbols), np.float32)

@@ -26,9 +26,7 @@ def embed(
     profiler = load_model(model).profiler
     parts = as_stream(texts, spread, Options(named=False)).parts
     done = embeddings(parts, profiler, scheduler, progress)
-    return np.concatenate(
-        [np.zeros((0, len(profiler.encoder.offset)), np.float32), *(own for _, own in done)]
-    )
+    return np.concatenate([np.zeros((0, profiler.size), np.float32), *(own for _, own in done)])
 
 
 def embeddings(
@@ -41,4 +39,6 @@ def _vectors(profiler: Profiler, part: Collection) -> Floats:
     def vectors(batch: list[str]) -> Floats:
         return unit(profiler.style(Reading.of([[text] for text in batch], profiler.lexicon).passages)[1])
 
-    return np.concatenate(list(in_batches(vectors, part.cleaned().texts, len)))
+    return np.concatenate(
+        list(in_batches(vectors, part.cleaned().texts, lambda text: profiler.effort * len(text)))
+    )

@@ -4,7 +4,9 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,9 +14,10 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from samehand.errors import SamehandError
+from samehand.evidence.encoder import Encoder
 from samehand.evidence.lexicon import Lexicon
 from samehand.evidence.passages import Passages
-from samehand.evidence.profiles import Profiler
+from samehand.evidence.profiles import Profiler, Second
 from samehand.evidence.registers import Registers
 from samehand.files import replacing_file
 from samehand.progress import Progress, silent
@@ -26,11 +29,15 @@ from samehand.training.habits import train_habits
 from samehand.training.head import Blocks, train_head
 from samehand.training.settings import Settings
 from samehand.training.subjects import train_subjects
+from samehand.training.transformer import train_transformer
 from samehand.training.vocabulary import build_lexicon, topicality
 from samehand.training.works import Works
 from samehand.verifier.arrays import Part, from_arrays, to_arrays
 from samehand.verifier.authors import Text, with_several_works
 from samehand.verifier.model import Model
+
+_LATER = "head", "thread", "subject", "habit", "calibration"  # settings that no encoder depends on
+_RANGED = 100_000  # symbols whose ranges the integers must hold
 
 
 @dataclass(frozen=True)
@@ -38,6 +45,16 @@ class Prepared:
     lexicon: Lexicon
     works: Works
     topicality: NDArray[np.float32]
+
+
+class Start(NamedTuple):
+    """What the stages after the encoder start from."""
+
+    lexicon: Lexicon
+    works: Works
+    shares: NDArray[np.float64]
+    encoder: Encoder
+    proxies: torch.Tensor
 
 
 def build(
@@ -64,25 +81,37 @@ def build(
     data = _digest(
         [*(field for text in training for field in vars(text).values()), settings.vocabulary, settings.seed]
     )
-    encoder_run, run = (
+    encoder_run, profiler_run, transformer_run, run = (
         _digest([data, *(item for item in vars(settings).items() if not item[0].startswith(later))])
-        for later in (("head", "thread", "subject", "habit", "calibration"), "calibration")
+        for later in (
+            (*_LATER, "transformer"),
+            ("calibration", "transformer"),
+            (*_LATER, "transformer_sample"),
+            "calibration",
+        )
     )
 
-    def train() -> Profiler:
+    @cache
+    def first() -> Start:
         prepared = _stage(
             checkpoints / f"words-{data}.safetensors", Prepared, lambda: prepare(training, settings, progress)
         )
-        return _train_profiler(
-            prepared,
-            sorted({text.genre for text in training}),
-            settings,
-            checkpoints / f"encoder-{encoder_run}.pt",
-            where,
-            progress,
-        )
+        genres = sorted({text.genre for text in training})
+        return _start(prepared, genres, settings, checkpoints / f"encoder-{encoder_run}.pt", where, progress)
 
-    profiler = _stage(checkpoints / f"profiler-{run}.safetensors", Profiler, train)
+    profiler = _stage(
+        checkpoints / f"profiler-{profiler_run}.safetensors",
+        Profiler,
+        lambda: _profiler(first(), settings, progress),
+    )
+    if settings.transformer:
+        checkpoint = checkpoints / f"transformer-{transformer_run}.pt"
+        second = _stage(
+            checkpoints / f"second-{run}.safetensors",
+            Second,
+            lambda: _second(first(), settings, checkpoint, where, progress),
+        )
+        profiler = replace(profiler, second=second)
     calibration = calibrate_on(held, profiler, settings, progress)
     about = {
         "training_authors": len({text.author for text in training}),
@@ -122,34 +151,53 @@ def prepare(texts: Sequence[Text], settings: Settings, progress: Progress) -> Pr
     return Prepared(lexicon, works, topicality(works, lexicon, np.random.default_rng(settings.seed)))
 
 
-def _train_profiler(
+def _start(
     prepared: Prepared,
     genres: Sequence[str],
     settings: Settings,
     checkpoint: Path,
     device: torch.device,
     progress: Progress,
-) -> Profiler:
-    works, topical, rng = prepared.works, prepared.topicality, np.random.default_rng(settings.seed)
-    lexicon = prepared.lexicon
+) -> Start:
+    works, topical, lexicon = prepared.works, prepared.topicality, prepared.lexicon
     styles, habits = (
         np.where(topical > limit, lexicon.outlines, lexicon.styles)
         for limit in (settings.topic_limit, min(settings.habit_topic_limit, settings.topic_limit))
     )
     lexicon = replace(lexicon, styles=styles, habits=habits * ~lexicon.is_odd_mark)
     shares = works.shares([settings.emphasis_on(genre) for genre in genres])
-    encoder = train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress)
-    blocks = Blocks.of(works, lexicon, encoder, progress)
+    return Start(
+        lexicon,
+        works,
+        shares,
+        *train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress),
+    )
+
+
+def _profiler(start: Start, settings: Settings, progress: Progress) -> Profiler:
+    lexicon, works, shares, encoder, _ = start
+    rng = np.random.default_rng(settings.seed)
     writers = rng.choice(len(shares), 20_000, p=shares)
     samples = Passages.each(list(works.crops(writers, 400, rng)))
+    encoder = encoder.in_integers(lexicon.styles[samples.symbols[:_RANGED]])
     return Profiler(
         lexicon=lexicon,
         encoder=encoder,
-        head=train_head(works, shares, blocks, settings, progress),
+        head=train_head(works, shares, Blocks.of(works, lexicon, encoder, progress), settings, progress),
         habits=train_habits(works, lexicon, rng, progress),
         registers=Registers.fit(samples, works.genres[writers], lexicon),
         subjects=train_subjects(works, shares, lexicon, settings, progress),
     )
+
+
+def _second(
+    start: Start, settings: Settings, checkpoint: Path, device: torch.device, progress: Progress
+) -> Second:
+    lexicon, works, shares, _, proxies = start
+    transformer = train_transformer(works, shares, lexicon, proxies, settings, checkpoint, device, progress)
+    sample, writers = works.sample(shares, settings.transformer_sample, np.random.default_rng(settings.seed))
+    blocks = Blocks.of(sample, lexicon, transformer, progress)
+    return Second(transformer, train_head(sample, shares[writers], blocks, settings, progress))
 
 
 def _stage(path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:

@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from samehand.batches import in_batches
 from samehand.evidence.encoder import LONGEST, Encoder, Floats, Head, head_inputs
 from samehand.evidence.lexicon import Lexicon
 from samehand.evidence.passages import Passages
+from samehand.evidence.transformer import Transformer
 from samehand.progress import Progress
 from samehand.training.network import HeadNetwork
 from samehand.training.settings import Settings
@@ -31,22 +33,25 @@ class Blocks:
     bounds: Indices  # work `i` has the blocks from `bounds[i]` to `bounds[i + 1]`
 
     @classmethod
-    def of(cls, works: Works, lexicon: Lexicon, encoder: Encoder, progress: Progress) -> Blocks:
+    def of(cls, works: Works, lexicon: Lexicon, encoder: Encoder | Transformer, progress: Progress) -> Blocks:
         lengths = np.minimum(works.lengths, 2 * LONGEST)
         bounds = np.cumsum([0, *np.maximum(lengths // _BLOCK, 1)])
-        sums = np.zeros((bounds[-1] + 1, len(encoder.offset)))
-        sizes = np.zeros(bounds[-1] + 1, np.int64)
-        for first in range(0, len(works), 100):
-            batch = range(first, min(first + 100, len(works)))
+
+        def encoded(batch: list[int]) -> tuple[Floats, NDArray[np.int64]]:
             whole = Passages.each([lexicon.styles[works[work][: lengths[work]]] for work in batch])
-            counts = np.diff(bounds[first : batch.stop + 1])
+            counts = np.diff(bounds[batch[0] : batch[-1] + 2])
             starts = [
                 start + _BLOCK * np.arange(n) for start, n in zip(whole.bounds[:-1], counts, strict=True)
             ]
             blocks = Passages(whole.symbols, np.concatenate([*starts, whole.bounds[-1:]]))
-            rows = slice(bounds[first] + 1, bounds[batch.stop] + 1)
-            sums[rows], sizes[rows] = encoder.encode(blocks) * blocks.sizes[:, None], blocks.sizes
-            progress("Encoding the texts", batch.stop, len(works))
+            return encoder.encode(blocks), blocks.sizes
+
+        sums = np.zeros((bounds[-1] + 1, len(encoder.offset)))
+        sizes, done = np.zeros(bounds[-1] + 1, np.int64), 0
+        for encodings, own in in_batches(encoded, range(len(works)), lambda work: 5 * int(lengths[work])):
+            rows = slice(done + 1, (done := done + len(own)) + 1)
+            sums[rows], sizes[rows] = encodings * own[:, None], own
+            progress("Encoding the texts", done, int(bounds[-1]))
         return cls(np.cumsum(sums, axis=0, out=sums), np.cumsum(sizes), bounds)
 
     def stretch(

@@ -1,4 +1,4 @@
-"""The encoder and its head in PyTorch, and their export to the arrays that NumPy runs."""
+"""The encoder and its head in PyTorch, and their export to the arrays that a model holds."""
 
 import numpy as np
 import torch
@@ -12,6 +12,14 @@ from samehand.training.settings import Settings
 
 def array(tensor: Tensor) -> Floats:
     return np.ascontiguousarray(tensor.detach().float().cpu().numpy())
+
+
+def folded(standardise: nn.BatchNorm1d, projection: nn.Linear) -> tuple[Floats, Floats]:
+    """One projection and its offset, that do what the two do in turn."""
+    mean, variance = standardise.running_mean, standardise.running_var
+    assert mean is not None and variance is not None
+    weights = projection.weight / (variance + standardise.eps).sqrt()
+    return array(weights.T), array(-weights @ mean)
 
 
 class EncoderNetwork(nn.Module):
@@ -51,18 +59,16 @@ class EncoderNetwork(nn.Module):
         return self.projection(self.dropout(self.standardise(means)))
 
     def export(self) -> Encoder:
-        mean, variance = self.standardise.running_mean, self.standardise.running_var
-        assert mean is not None and variance is not None
-        projection = self.projection.weight / (variance + self.standardise.eps).sqrt()
+        projection, offset = folded(self.standardise, self.projection)
         layers = [dict(layer.named_parameters()) for layer in self.convolutions]
         return Encoder(
-            embeddings=array(self.embeddings(torch.arange(len(self.outlines), device=mean.device))),
+            embeddings=array(self.embeddings(torch.arange(len(self.outlines), device=self.outlines.device))),
             convolutions=np.stack([array(layer["weight"].T) for layer in layers]),
             convolution_biases=np.stack([array(layer["bias"]) for layer in layers]),
             detectors=array(self.detectors.weight.T),
             detector_biases=array(self.detectors.bias),
-            projection=array(projection.T),
-            offset=array(-projection @ mean),
+            projection=projection,
+            offset=offset,
         )
 
 

@@ -37,6 +37,11 @@ class Settings:
     head_steps: int = 6_000
     thread_weight: float = 0.15  # in the head's loss, of strangers who wrote in one thread
 
+    transformer: str = ""  # a pretrained RoBERTa to fine-tune, and to set beside the encoder
+    transformer_layers: int = 4
+    transformer_passes: float = 0.15
+    transformer_sample: int = 4_000_000  # symbols that it encodes for its head
+
     def __post_init__(self) -> None:
         shares = self.calibration_share, self.masking, self.topic_masking, self.dropout, self.thread_weight
         counts = (
@@ -46,6 +51,9 @@ class Settings:
             self.features,
             self.subject_size,
             self.batch,
+            self.transformer_layers,
+            self.transformer_passes,
+            self.transformer_sample,
         )
         rules = {
             "emphasis must be like sf:4,fiction:2": re.fullmatch(

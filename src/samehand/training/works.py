@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -17,6 +17,8 @@ from samehand.text import tokenise
 from samehand.verifier.authors import Text
 
 Indices = NDArray[np.intp]
+
+_SAMPLED = 3_600  # symbols of a writer
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,38 @@ class Works:
     def firsts(self) -> Indices:
         """Writer `i` has the works from `firsts[i]` to `firsts[i + 1]`."""
         return np.concatenate([[0], np.cumsum(np.bincount(self.writers))])
+
+    def without_gaps(self) -> Works:
+        kept = self.symbols > 0
+        sizes = np.add.reduceat(kept, self.bounds[:-1], dtype=np.intp)
+        return replace(self, symbols=self.symbols[kept], bounds=np.concatenate([[0], np.cumsum(sizes)]))
+
+    def sample(
+        self, shares: NDArray[np.float64], symbols: int, rng: np.random.Generator
+    ) -> tuple[Works, Indices]:
+        """About so many symbols, from the middles of works by writers of several; and which writers."""
+        shares = shares * (np.diff(self.firsts) > 1)
+        pieces: dict[int, NDArray[np.int32]] = {}
+        for writer in rng.choice(
+            len(shares), np.count_nonzero(shares), replace=False, p=shares / shares.sum()
+        ):
+            own, left = np.arange(self.firsts[writer], self.firsts[writer + 1]), _SAMPLED
+            for work in rng.permutation(own):
+                size = min(int(self.lengths[work]), _SAMPLED // min(len(own), 3))
+                start = (self.lengths[work] - size) // 2
+                pieces[work] = self[work][start : start + size]
+                symbols, left = symbols - size, left - size
+                if left <= 0:
+                    break
+            if symbols <= 0:
+                break
+        works = sorted(pieces)
+        writers, numbers = np.unique(self.writers[works], return_inverse=True)
+        chosen = [pieces[work] for work in works]
+        bounds = np.cumsum([0, *map(len, chosen)])
+        return Works(
+            np.concatenate(chosen), bounds, numbers, self.threads[works], self.genres[writers]
+        ), writers
 
     def shares(self, emphasis: Sequence[float]) -> NDArray[np.float64]:
         """How often to draw each writer: by the root of their output, times their genre's emphasis.

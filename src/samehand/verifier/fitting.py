@@ -25,6 +25,7 @@ Labels = NDArray[np.int64]
 _LN10 = np.log(10)
 # A tenth of the plain ratio always stays, so that pairs whose claim does not survive still keep their order.
 _CAUTION = 0.9
+_BEND = 0.1  # about the sampling error of one length's coefficient, in log odds for each standard deviation
 _FREEDOMS = (0.02, 0.05, 0.1, 0.2, 0.4)  # log10 for each standard deviation of a score
 _COVERING = 20  # pairs near a length, before a user's labels rule there
 _STYLE = np.array([channel in ("style", "habits") for channel in SCORES.values()])
@@ -45,7 +46,8 @@ def calibrate(pairs: Measurements, kinds: Labels, genres: Labels, authors: int) 
     `kinds` is 1 for one author, 0 for ordinary strangers and 2 for close ones.
     """
     usual, labels = pairs[kinds < 2], kinds[kinds < 2]
-    ordinary, close = _regression(usual, labels), _regression(pairs[kinds > 0], 2 - kinds[kinds > 0])
+    ordinary = _regression(usual, labels)
+    close = _rescaled(ordinary, pairs[kinds > 0], 2 - kinds[kinds > 0])
     shown = _supported(ordinary.parts(usual).sum(1), labels, by_length(usual.length))
     # Pairs reuse their authors, so the authors, and not the pairs, limit what can be shown.
     bounds = np.minimum(shown, np.log10(authors))
@@ -131,11 +133,33 @@ def _regression(pairs: Measurements, labels: Labels) -> Regression:
     columns = np.column_stack([scores / spread, np.ones(len(rows))])
     design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
     lowest = np.tile([*np.zeros(_STYLE.sum()), -np.inf], len(LENGTHS))
-    fitted = _logistic(design, labels, np.zeros(len(rows)), np.zeros(len(lowest)), 1.0, lowest)
+    fitted = _logistic(
+        design, labels, np.zeros(len(rows)), np.zeros(len(lowest)), _smooth(columns.shape[1]), lowest
+    )
     fitted = fitted.reshape(len(LENGTHS), -1) / _LN10
     weights = np.zeros(centres.shape)
     weights[:, _STYLE] = fitted[:, :-1] / spread
     return Regression(weights, centres, fitted[:, -1])
+
+
+def _rescaled(ordinary: Regression, pairs: Measurements, labels: Labels) -> Regression:
+    """The same weights on another scale, so that caution never changes the order of pairs of one length."""
+    rows, count = by_length(pairs.length), 2 * len(LENGTHS)
+    columns = np.column_stack([ordinary.parts(pairs).sum(1), np.ones(len(rows))]) * _LN10
+    design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
+    lowest = np.tile([0, -np.inf], len(LENGTHS))
+    scales, shifts = (
+        _logistic(design, labels, np.zeros(len(rows)), np.zeros(count), _smooth(2), lowest).reshape(-1, 2).T
+    )
+    return Regression(
+        ordinary.weights * scales[:, None], ordinary.centres, ordinary.offsets * scales + shifts
+    )
+
+
+def _smooth(columns: int) -> Doubles:
+    """A prior's precision: it keeps each column's coefficients small, and near a line over the lengths."""
+    bends = np.diff(np.eye(len(LENGTHS)), 2, axis=0) / _BEND
+    return np.kron(np.eye(len(LENGTHS)) + bends.T @ bends, np.eye(columns)).astype(float)
 
 
 def _between_genres(scores: Doubles, rows: Doubles, labels: Labels, genres: Labels) -> Doubles:
@@ -159,15 +183,15 @@ def _logistic(
     labels: Labels,
     offsets: Doubles,
     expected: Doubles,
-    variance: float,
+    precision: Doubles,
     lowest: Doubles | None = None,
 ) -> Doubles:
     """Logistic regression with an offset, bounds and a prior mean, none of which scikit-learn's has."""
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:
         logits, moved = design @ coefficients + offsets, coefficients - expected
-        value = (np.logaddexp(0, logits) - labels * logits).sum() + moved @ moved / (2 * variance)
-        return float(value), design.T @ (expit(logits) - labels) + moved / variance
+        value = (np.logaddexp(0, logits) - labels * logits).sum() + moved @ precision @ moved / 2
+        return float(value), design.T @ (expit(logits) - labels) + precision @ moved
 
     bounds = None if lowest is None else [(low, np.inf) for low in lowest]
     return minimize(loss, expected, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
@@ -184,7 +208,7 @@ def _best_supported_fit(
     for freedom in _FREEDOMS:
         spreads = np.array([*[freedom] * (len(expected) - 2), 1, 1])
         scaled = design * spreads
-        fitted = _logistic(scaled, labels, offsets, expected, worth)
+        fitted = _logistic(scaled, labels, offsets, expected, np.eye(len(expected)) / worth)
         logits, moved = scaled @ fitted + offsets, fitted - expected
         curvature = worth * (scaled.T * expit(logits) * expit(-logits)) @ scaled + np.eye(len(moved))
         cost = worth * (np.logaddexp(0, logits) - labels * logits).sum()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from samehand.batches import in_batches
 from samehand.evidence.encoder import Floats
-from samehand.evidence.profiles import GAUGES, Profiler, Profiles
+from samehand.evidence.profiles import GAUGES, SCORES, Profiler, Profiles
 from samehand.evidence.reading import Reading
 from samehand.progress import Progress, silent
 
@@ -36,6 +36,12 @@ class Measurements:
         words = np.column_stack([first.words, second.words])
         copied = np.zeros(len(first), np.float32) if copied is None else copied
         return cls(first.scores(second), words, first.pair_gauges(second), copied)
+
+    @classmethod
+    def alone(cls, profiles: Profiles) -> Measurements:
+        """Each text against itself and with no scores, for the doubts about it."""
+        zeros = np.zeros((len(profiles), len(SCORES)), np.float32)
+        return cls(zeros, np.column_stack([profiles.words] * 2), profiles.pair_gauges(profiles), zeros[:, 0])
 
     @classmethod
     def of(cls, reading: Reading, profiler: Profiler, *, topic: bool = True) -> Measurements:
@@ -91,7 +97,9 @@ def measure_batches(
         return Measurements.of(read_pair_texts(batch, profiler, ignore), profiler, topic=topic)
 
     done = 0
-    for part in in_batches(measure_batch, pairs, lambda pair: sum(map(len, (*pair[0], *pair[1])))):
+    for part in in_batches(
+        measure_batch, pairs, lambda pair: profiler.effort * sum(map(len, (*pair[0], *pair[1])))
+    ):
         done += len(part)
         progress("Comparing pairs", done, len(pairs))
         yield part

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
@@ -12,29 +13,38 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiler
+from samehand.evidence.profiles import Profiler, Second
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier.arrays import from_arrays, to_arrays
 from samehand.verifier.calibration import Calibration
 from samehand.verifier.model import Model
 
-FORMAT = 1
+FORMAT = 2  # 1 is the same, with no ranges for its encoder and no second one
 DESCRIPTION = "samehand-model.json"
-SHIPPED = Path(__file__).parents[1] / "models" / "default"
+SHIPPED = Path(__file__).resolve().parents[1] / "models" / "default"
+THOROUGH = "thorough"
 
 ModelSource = Model | PathLike | None
 
 # One file each, so that a new calibration leaves the large one as it was.
-_PARTS: dict[str, type] = {"profiler": Profiler, "calibration": Calibration, "languages": Calibration}
+_PARTS: dict[str, type] = {
+    "profiler": Profiler,
+    "calibration": Calibration,
+    "languages": Calibration,
+    "second": Second,
+}
 
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
     from samehand.verifier.languages import shipped_calibration
 
-    model = replace(model, languages=model.languages or shipped_calibration())
-    return {f"{part}.safetensors": save(to_arrays(getattr(model, part))) for part in _PARTS}
+    profiler, languages = model.profiler, model.languages or shipped_calibration()
+    parts = zip(
+        _PARTS, (replace(profiler, second=None), model.calibration, languages, profiler.second), strict=True
+    )
+    return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
 
 
 def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -55,21 +65,32 @@ def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) 
 
 
 def load_model(source: ModelSource = None) -> Model:
-    """The model in a folder, or the shipped one."""
+    """The model in a folder, the shipped one, or for "thorough" the slower one that is shipped too."""
     if isinstance(source, Model):
         return source
-    return _shipped() if source is None else _read(Path(source))
+    folder = model_folder(source)
+    return _shipped(folder) if folder.parent == SHIPPED.parent else _read(folder)
+
+
+def model_folder(source: PathLike | None) -> Path:
+    """A user's own model in a folder named "thorough" outranks the shipped one."""
+    if source is None:
+        return SHIPPED
+    is_shipped = os.fspath(source) == THOROUGH and not Path(source, DESCRIPTION).exists()
+    return SHIPPED.with_name(THOROUGH) if is_shipped else Path(source)
 
 
 def model_files(folder: Path | None) -> list[Path]:
     """The files that an output must not replace."""
-    return [(folder or SHIPPED) / name for name in (DESCRIPTION, *(f"{part}.safetensors" for part in _PARTS))]
+    return [
+        model_folder(folder) / name for name in (DESCRIPTION, *(f"{part}.safetensors" for part in _PARTS))
+    ]
 
 
 @cache
-def _shipped() -> Model:
+def _shipped(folder: Path) -> Model:
     # The language-independent path is calibrated apart from the encoder, and read only when it is needed.
-    return replace(_read(SHIPPED), languages=None)
+    return replace(_read(folder), languages=None)
 
 
 def _read(folder: Path) -> Model:
@@ -82,10 +103,10 @@ def _read(folder: Path) -> Model:
                 "Name a folder that `samehand train` wrote."
             )
         description = json.loads(place.read_bytes())
-        if description["format"] != FORMAT:
+        if description["format"] not in range(1, FORMAT + 1):
             raise SamehandError(
                 f"{display_name(place)}: the model has format {description['format']!r}, and this version of "
-                f"samehand reads format {FORMAT}.\nUpgrade samehand."
+                f"samehand reads up to format {FORMAT}.\nUpgrade samehand."
             )
         name, about, hashes = (
             printable(description["name"]),
@@ -98,6 +119,10 @@ def _read(folder: Path) -> Model:
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
+            if part == "second" and place.name not in hashes:
+                continue
+            if folder.parent == SHIPPED.parent and not place.exists():  # what both have is shipped once
+                place = SHIPPED / place.name
             data = place.read_bytes()
             if hashlib.sha256(data).hexdigest() != hashes[place.name]:
                 raise ValueError("it is not the file that was saved")
@@ -114,4 +139,5 @@ def _read(folder: Path) -> Model:
             f"{display_name(place)}: the model is damaged ({cause}).\n"
             "Copy its folder again, or train it again."
         ) from error
+    parts["profiler"] = replace(parts["profiler"], second=parts.pop("second", None))
     return Model(**parts, name=name, prior=prior, threshold=threshold, about=about)

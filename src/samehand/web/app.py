@@ -15,7 +15,7 @@ from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable
 from samehand.files.inputs import MEGABYTE
-from samehand.verifier.storage import load_model
+from samehand.verifier.storage import load_model, model_folder
 from samehand.web.comparing import comparing_routes
 from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of
@@ -53,7 +53,7 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys((SamehandError, RequestValidationError, HTTPException), _refuse),
     )
     app.add_middleware(Guard, token=token)
-    for routes in comparing_routes(loaded), queueing_routes(jobs, model and model.resolve()):
+    for routes in comparing_routes(loaded), queueing_routes(jobs, model and model_folder(model).resolve()):
         app.include_router(routes, prefix="/api", responses=REFUSALS)
     app.get("/api/examples", include_in_schema=False)(examples)
     app.mount("/static", StaticFiles(directory=_STATIC))

@@ -35,7 +35,7 @@ class Contents:
     numbered: int = 0  # texts without a name are counted on from this
 
 
-def model_folder(model: Model) -> str:
+def model_name(model: Model) -> str:
     """Named after its numbers, so that two models never share a name."""
     digest = hashlib.sha256()
     for data in model_contents(model).values():

@@ -13,7 +13,7 @@ from samehand.files.authors import composed
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
-from samehand.tasks.search.folder import Contents, commit, model_folder, read_contents, writing
+from samehand.tasks.search.folder import Contents, commit, model_name, read_contents, writing
 from samehand.tasks.search.hits import Hits
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
@@ -29,7 +29,7 @@ class Index:
 
     def __init__(self, folder: PathLike, *, model: ModelSource = None) -> None:
         self.folder = Path(folder)
-        self._expected = None if model is None else model_folder(load_model(model))
+        self._expected = None if model is None else model_name(load_model(model))
         self._snapshot: Snapshot | None = None
         self._check_model(read_contents(self.folder))
 
@@ -116,7 +116,7 @@ def index(
     """
     folder, chosen = Path(folder), load_model(model)
     with writing(folder, anew=True):
-        name = model_folder(chosen)
+        name = model_name(chosen)
         if not (folder / name).exists():
             save_model(chosen, folder / name)
         commit(folder, _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress))

@@ -1,7 +1,7 @@
-"""Find candidates by their keys, weigh them by their profiles, and compare the best as `compare` does."""
+"""Narrow the texts by their keys, sketches and profiles, and compare the best as `compare` does."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,21 +15,24 @@ from samehand.files.parts import in_parts
 from samehand.progress import Progress
 from samehand.tasks.search.chance import stranger_rate
 from samehand.tasks.search.hits import Hit, Hits
-from samehand.tasks.search.keys import is_foreign, keys_of
 from samehand.tasks.search.segments import Record
-from samehand.tasks.search.snapshot import Snapshot
+from samehand.tasks.search.sketches import is_foreign, query_keys
+from samehand.tasks.search.snapshot import Rows, Snapshot
 from samehand.verifier import findings
+from samehand.verifier.calibration import Doubles
 from samehand.verifier.comparison import DUPLICATE, read_without_copies, verdict
 from samehand.verifier.measurements import Measurements, measure
 from samehand.verifier.model import Model, probability
 
-_CANDIDATES, _CANDIDATE_TEXT = 500, 600_000  # a query's, unless they have more characters than this
-_AUTHORS, _AUTHOR_TEXT = 40, 500_000  # the same by author, and the characters pooled of each
+Pools = Callable[[int], Rows]  # from a candidate to the rows of its texts
+
+# Chosen on passages of the training data, for the share of the exact top ten that is found.
+_NEAREST = 5_000  # texts whose sketches are weighed for a query
+_CANDIDATES, _FOREIGN = 60, 300  # those that are then profiled, for English and for another language
 _FOR_EACH_HIT = 3  # candidates at least
-_QUERIES_TEXT, _QUERY = (
-    200_000,
-    3_000,
-)  # characters of queries that are searched together, and each one's cost
+_CANDIDATE_TEXT = 600_000  # bytes; long texts have fewer candidates
+_AUTHOR_TEXT = 500_000  # bytes that are pooled of one author
+_QUERIES_TEXT, _QUERY = 400_000, 3_000  # characters that are searched together, and what each query adds
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class _Compared:
     records: Sequence[Record]
     log10_lr: float
     pair: Measurements
+    copies: Sequence[Record] = ()  # of the query
 
 
 def search_index(
@@ -56,100 +60,92 @@ def search_index(
         total = round((done + len(part)) / part.share)
         for batch in in_parts(named if searched else [], lambda query: len(query[1]) + _QUERY, _QUERIES_TEXT):
             names, texts = zip(*batch, strict=True)
-            profiles = _profiles(texts, model)
-            found = (_authors if by_author else _texts)(index, texts, profiles, top)
-            for query, (compared, copied), doubts in zip(names, found, _doubts(profiles, model), strict=True):
-                best = sorted(compared, key=lambda own: (-own.log10_lr, own.records[0].document))[:top]
-                hits += [_hit(query, own, searched, model) for own in best]
-                copies += [(query, record.document) for record in copied]
+            profiles = _profiles([[text] for text in texts], model)
+            candidates, pool = (_authors if by_author else _texts)(index, profiles, _FOR_EACH_HIT * top)
+            hopes, foreign = _weighed(index, profiles, candidates, pool), is_foreign(profiles)
+            for at, (query, doubts) in enumerate(zip(names, _doubts(profiles, model), strict=True)):
+                pools = list(map(pool, candidates[at]))
+                # Profiles say nothing of another language, so there every candidate is compared.
+                compared = _best(index, texts[at], pools, hopes[at], len(pools) if foreign[at] else top)
+                hits += [_hit(query, own, searched, model) for own in compared[:top]]
+                copies += [(query, record.document) for own in compared for record in own.copies]
                 cautions += [(query, doubt) for doubt in doubts]
             done += len(batch)
             progress("Searching", done, total)
     return Hits(tuple(hits), searched, by_author, tuple(copies), tuple(cautions))
 
 
-def _texts(
-    index: Snapshot, texts: Sequence[str], queries: Profiles, top: int
-) -> Iterator[tuple[list[_Compared], list[Record]]]:
-    """For each query, at least `top` texts compared in full, and its copies."""
-    model, least = index.model, _FOR_EACH_HIT * top
-    records: dict[int, Record] = {}
-    candidates = []
-    for rows in index.nearest_texts.rows(keys_of(queries, model, queries=True), max(_CANDIDATES, least)):
-        rows = rows[: max(np.searchsorted(np.cumsum(index.sizes(rows)), _CANDIDATE_TEXT), least)]
-        unread = np.array([row for row in rows.tolist() if row not in records], np.int64)
-        records.update(zip(unread.tolist(), index.records(unread), strict=True))
-        candidates.append(rows)
+def _texts(index: Snapshot, queries: Profiles, least: int) -> tuple[list[Rows], Pools]:
+    """Each query's candidates, and the text of each."""
+    model, candidates = index.model, []
+    nearest = index.nearest_texts.find(query_keys(queries), max(_NEAREST, least))
+    for query, (products, rows, foreign) in enumerate(zip(*nearest, is_foreign(queries), strict=True)):
+        if not foreign:
+            rows = rows[np.argsort(-index.sketches.weigh(queries[query : query + 1], rows, products, model))]
+        affordable = np.searchsorted(np.cumsum(index.sizes(rows)), _CANDIDATE_TEXT // model.profiler.effort)
+        candidates.append(rows[: max(min(affordable, _FOREIGN if foreign else _CANDIDATES), least)])
+    return candidates, lambda row: np.array([row])
 
-    # A text is profiled once, however many of the queries it is a candidate for.
-    askers, asked = np.repeat(np.arange(len(texts)), list(map(len, candidates))), np.concatenate(candidates)
+
+def _authors(index: Snapshot, queries: Profiles, least: int) -> tuple[list[Rows], Pools]:
+    """Each query's candidate authors, and the texts of each."""
+
+    def pool(author: int) -> Rows:
+        rows = index.authors[author]
+        return rows[: np.searchsorted(np.cumsum(index.sizes(rows)), _AUTHOR_TEXT) + 1]
+
+    count = max(_CANDIDATES // index.model.profiler.effort, least)
+    return list(index.nearest_authors.find(query_keys(queries), count)[1]), pool
+
+
+def _weighed(index: Snapshot, queries: Profiles, candidates: list[Rows], pool: Pools) -> list[Doubles]:
+    """Ratios from profiles. A candidate is profiled once, however many of the queries have it."""
+    model, sizes = index.model, list(map(len, candidates))
+    askers, asked = np.repeat(np.arange(len(queries)), sizes), np.concatenate(candidates)
     ratios = np.zeros(len(asked))
 
-    def weigh(rows: list[int]) -> None:
-        own = np.flatnonzero((asked >= rows[0]) & (asked <= rows[-1]))
-        known = _profiles([records[row].text for row in rows], model)[np.searchsorted(rows, asked[own])]
-        ratios[own] = model.weigh(Measurements.between(queries[askers[own]], known)).log10_lr
+    def weigh(batch: list[int]) -> None:
+        own = np.flatnonzero((asked >= batch[0]) & (asked <= batch[-1]))
+        known = _profiles([[record.text for record in index.records(pool(one))] for one in batch], model)
+        pairs = Measurements.between(queries[askers[own]], known[np.searchsorted(batch, asked[own])])
+        ratios[own] = model.weigh(pairs).log10_lr
 
-    list(in_batches(weigh, sorted(records), lambda row: len(records[row].text)))
-    for query, (rows, foreign) in enumerate(zip(candidates, is_foreign(queries), strict=True)):
-        # Profiles know nothing of copied runs or other languages, so a ratio can change when it is compared.
-        hopes, compared = np.where(foreign, np.inf, ratios[askers == query]), dict[int, _Compared]()
-        while best := [
-            at
-            for at in np.argsort(-hopes, kind="stable")[: None if foreign else top].tolist()
-            if at not in compared
-        ]:
-            for at, own in zip(
-                best, _compared(texts[query], [[records[rows[at]]] for at in best], model), strict=True
-            ):
-                hopes[at], compared[at] = own.log10_lr, own
-        yield (
-            list(compared.values()),
-            [own.records[0] for own in compared.values() if own.pair.copied[0] > DUPLICATE],
-        )
+    def size(one: int) -> int:
+        return model.profiler.effort * int(index.sizes(pool(one)).sum())
+
+    list(in_batches(weigh, np.unique(asked).tolist(), size))
+    return np.split(ratios, np.cumsum(sizes)[:-1])
 
 
-def _authors(
-    index: Snapshot, texts: Sequence[str], queries: Profiles, top: int
-) -> Iterator[tuple[list[_Compared], list[Record]]]:
-    """For each query, the nearest authors compared in full, and the copies that were left out of them."""
-    model = index.model
-    nearest = index.nearest_authors.rows(
-        keys_of(queries, model, queries=True), max(_AUTHORS, _FOR_EACH_HIT * top)
-    )
-    for text, authors in zip(texts, nearest, strict=True):
-        pools = []
-        for rows in (index.authors[author] for author in authors):
-            pools.append(
-                index.records(rows[: np.searchsorted(np.cumsum(index.sizes(rows)), _AUTHOR_TEXT) + 1])
-            )
-        compared, copies = _compared(text, pools, model), list[Record]()
-        for at, own in enumerate(compared):
-            if own.pair.copied[0] > DUPLICATE:
-                left_out = read_without_copies(text, [record.text for record in own.records], model.profiler)[
-                    1
-                ]
-                copies += [own.records[copy] for copy in left_out] or own.records[:1]
-                (compared[at],) = _compared(
-                    text, [[r for n, r in enumerate(own.records) if n not in left_out]], model
-                )
-        yield compared, copies
+def _best(index: Snapshot, query: str, pools: Sequence[Rows], hopes: Doubles, top: int) -> list[_Compared]:
+    """Compare in full until the `top` are all compared: profiles know nothing of copied runs."""
+    compared: dict[int, _Compared] = {}
+    while best := [at for at in np.argsort(-hopes, kind="stable")[:top].tolist() if at not in compared]:
+        own = list(_compared(query, [index.records(pools[at]) for at in best], index.model))
+        compared.update(zip(best, own, strict=True))
+        hopes[best] = [one.log10_lr for one in own]
+    return sorted(compared.values(), key=lambda own: (-own.log10_lr, own.records[0].document))
 
 
-def _profiles(texts: Sequence[str], model: Model) -> Profiles:
-    reading = Reading.of([[text] for text in texts], model.profiler.lexicon)
-    return model.profiler.profile(reading, topic=model.weighs_topic)
+def _profiles(passages: Sequence[Sequence[str]], model: Model) -> Profiles:
+    return model.profiler.profile(Reading.of(passages, model.profiler.lexicon), topic=model.weighs_topic)
 
 
-def _compared(query: str, pools: Sequence[Sequence[Record]], model: Model) -> list[_Compared]:
+def _compared(query: str, pools: Sequence[Sequence[Record]], model: Model) -> Iterator[_Compared]:
     pairs = measure([([query], [record.text for record in pool]) for pool in pools], model.profiler)
-    ratios = model.weigh(pairs).log10_lr.tolist()
-    return [_Compared(pool, ratios[at], pairs[at : at + 1]) for at, pool in enumerate(pools)]
+    for at, (pool, ratio) in enumerate(zip(pools, model.weigh(pairs).log10_lr.tolist(), strict=True)):
+        if pairs.copied[at] <= DUPLICATE:
+            yield _Compared(pool, ratio, pairs[at : at + 1])
+        elif left_out := read_without_copies(query, [record.text for record in pool], model.profiler)[1]:
+            rest = [record for at, record in enumerate(pool) if at not in left_out]
+            yield replace(next(_compared(query, [rest], model)), copies=[pool[at] for at in left_out])
+        else:
+            yield _Compared(pool, ratio, pairs[at : at + 1], pool if len(pool) == 1 else ())
 
 
 def _doubts(queries: Profiles, model: Model) -> Iterator[list[str]]:
     """What would hold back any ratio of each query's."""
-    trust = model.calibration.trust(Measurements.between(queries, queries))[:, 0]
+    trust = model.calibration.trust(Measurements.alone(queries))[:, 0]
     for own, words, foreign in zip(trust, queries.words.tolist(), is_foreign(queries), strict=True):
         if foreign:
             yield ["It does not read as English, and candidates in other languages are found less surely."]

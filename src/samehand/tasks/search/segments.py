@@ -1,11 +1,11 @@
-"""A segment: some texts with their keys, in one safetensors file that never changes."""
+"""A segment: some texts with their keys and sketches, in one safetensors file that never changes."""
 
 from __future__ import annotations
 
 import hashlib
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -16,9 +16,11 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from samehand.tasks.search.keys import Keys
+from samehand.tasks.search.sketches import Sketches
 
 Hashes = NDArray[np.uint64]
+Columns = Mapping[str, NDArray[Any]]  # the keys and the sketches
+COLUMNS = ("keys", *Sketches.__annotations__)
 
 
 class Record(NamedTuple):
@@ -36,11 +38,11 @@ def name_hashes(names: Iterable[str]) -> Hashes:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def pack(records: Sequence[Record], keys: Keys) -> bytes:
+def pack(records: Sequence[Record], parts: Sequence[Columns]) -> bytes:
     encode = json.JSONEncoder(ensure_ascii=False).encode
     packed = [encode(record).encode(errors="surrogatepass") for record in records]
     arrays: dict[str, NDArray[Any]] = {
-        "keys": np.ascontiguousarray(keys),
+        **{name: np.concatenate([part[name] for part in parts]) for name in COLUMNS},
         "bounds": np.cumsum([0, *map(len, packed)], dtype=np.int64),
         "documents": name_hashes(record.document for record in records),
         "authors": name_hashes(record.author for record in records),
@@ -67,6 +69,9 @@ class Segment:
         array = self._file.get_tensor(name)
         self._check(array, self._file.get_tensor(f"{name}_check")[0])
         return array
+
+    def columns(self, rows: NDArray[np.bool_] | slice) -> Columns:
+        return {name: self.array(name)[rows] for name in COLUMNS}
 
     def record(self, row: int) -> Record:
         bounds, checks = self._places

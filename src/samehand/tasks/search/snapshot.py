@@ -13,8 +13,9 @@ from scipy.sparse import csr_array
 
 from samehand.errors import SamehandError
 from samehand.tasks.search.folder import Contents, noticing_damage, read_contents
-from samehand.tasks.search.keys import Nearest
+from samehand.tasks.search.nearest import Nearest
 from samehand.tasks.search.segments import Hashes, Record, Segment
+from samehand.tasks.search.sketches import Sketches
 from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model
 
@@ -68,6 +69,10 @@ class Snapshot:
     @cached_property
     def nearest_texts(self) -> Nearest:
         return Nearest(self._arrays("keys"), len(self))
+
+    @cached_property
+    def sketches(self) -> Sketches:
+        return Sketches(*(np.concatenate(list(self._arrays(name))) for name in Sketches.__annotations__))
 
     @cached_property
     def authors(self) -> list[Rows]:

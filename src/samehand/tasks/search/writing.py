@@ -18,8 +18,8 @@ from samehand.files.parts import PART, in_parts
 from samehand.files.terminal import quoted
 from samehand.progress import Progress
 from samehand.tasks.search.folder import Contents, noticing_damage, segment_file
-from samehand.tasks.search.keys import Keys, keys_of
-from samehand.tasks.search.segments import Record, Segment, name_hashes, pack
+from samehand.tasks.search.segments import Columns, Record, Segment, name_hashes, pack
+from samehand.tasks.search.sketches import Sketches
 from samehand.tasks.search.snapshot import Snapshot
 from samehand.verifier.model import Model
 
@@ -83,7 +83,7 @@ def without_texts(
                 files.append(file)
             elif kept.any():
                 records = [record for record, keep in zip(segment.records(), kept, strict=True) if keep]
-                files.append(_rewritten(index.folder, records, segment.array("keys")[kept]))
+                files.append(_rewritten(index.folder, records, [segment.columns(kept)]))
         progress("Removing texts", done, len(index.segments))
     return replace(index.contents, segments=tuple(files))
 
@@ -93,11 +93,14 @@ def _segment(model: Model, part: Collection) -> bytes:
     rows = zip(part.documents, authors, texts, strict=True)
     records = [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows]
 
-    def keys(batch: list[Record]) -> Keys:
+    def columns(batch: list[Record]) -> Columns:
         reading = Reading.of([[record.text] for record in batch], model.profiler.lexicon)
-        return keys_of(model.profiler.profile(reading, topic=False), model)
+        keys, sketches = Sketches.of(model.profiler.profile(reading, topic=False), model)
+        return {"keys": keys, **vars(sketches)}
 
-    return pack(records, np.concatenate(list(in_batches(keys, records, lambda record: len(record.text)))))
+    return pack(
+        records, list(in_batches(columns, records, lambda own: model.profiler.effort * len(own.text)))
+    )
 
 
 def _new(index: Snapshot, parts: Iterable[Collection]) -> Iterator[Collection]:
@@ -134,14 +137,12 @@ def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
         for part in in_parts(small, small.__getitem__):
             segments = [Segment(folder / file) for file in part]
             records = [record for segment in segments for record in segment.records()]
-            joined.append(
-                _rewritten(folder, records, np.concatenate([own.array("keys") for own in segments]))
-            )
+            joined.append(_rewritten(folder, records, [own.columns(slice(None)) for own in segments]))
     return (*(file for file in files if file not in small), *joined)
 
 
-def _rewritten(folder: Path, records: Sequence[Record], keys: Keys) -> str:
-    packed = pack(records, keys)
+def _rewritten(folder: Path, records: Sequence[Record], columns: Sequence[Columns]) -> str:
+    packed = pack(records, columns)
     _write(folder / segment_file(packed), packed)
     return segment_file(packed)
 

@@ -1,0 +1,107 @@
+"""The thorough model's second encoder: a transformer over the same symbols, with integer weights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.evidence.encoder import Floats
+from samehand.evidence.graph import MICROSOFT, Graph, HoldsSession, whole_weights
+from samehand.evidence.passages import Passages
+
+WINDOW = 128  # symbols at most that see one another
+
+
+@dataclass(frozen=True)
+class Linear:
+    """One for each layer."""
+
+    weights: NDArray[np.int8]  # (layers, inputs, outputs)
+    units: Floats
+    biases: Floats
+
+    @classmethod
+    def of(cls, weights: Floats, biases: Floats) -> Linear:
+        return cls(*whole_weights(weights, 1), biases)
+
+
+@dataclass(frozen=True)
+class Transformer(HoldsSession):
+    """RoBERTa's layers (Liu et al. 2019). An encoding is a mean over symbols, as the `Encoder`'s is."""
+
+    embeddings: NDArray[np.int8]  # for each symbol, and then for a window's start and its end
+    embedding_units: Floats
+    positions: Floats
+    attention: Linear  # to queries, keys and values
+    mixing: Linear
+    widening: Linear
+    narrowing: Linear
+    norms: Floats  # (1 + 2 * layers, 2, width): scales and biases, in the order of their use
+    heads: NDArray[np.int64]  # (1,)
+    pooled: NDArray[np.int64]  # which hidden states are the features; 0 is the embeddings'
+    projection: Floats
+    offset: Floats
+
+    def encode(self, passages: Passages) -> Floats:
+        sums = np.zeros((len(passages), len(self.projection)), np.float32)
+        for places, features in self._windows(passages.symbols):
+            own, firsts = np.unique(passages.owners[places], return_index=True)
+            sums[own] += [part.sum(0) for part in np.split(features, firsts[1:])]
+        return (
+            sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None] @ self.projection + self.offset
+        )
+
+    def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
+        """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
+        along, (context, itself) = self.projection @ direction, np.zeros((2, len(symbols)), np.float32)
+        width = self.embeddings.shape[1]
+        for places, features in self._windows(symbols):
+            itself[places], context[places] = (
+                features[:, :width] @ along[:width],
+                features[:, width:] @ along[width:],
+            )
+        return context, itself
+
+    def _windows(self, symbols: NDArray[np.int32]) -> Iterator[tuple[slice, Floats]]:
+        """Each run between gaps is cut evenly. A window is rounded by itself, so no other can change it."""
+        for start, stop in np.flatnonzero(np.diff(symbols > 0, prepend=False, append=False)).reshape(-1, 2):
+            count = -((start - stop) // WINDOW)
+            for first, last in pairwise(start + (stop - start) * np.arange(count + 1) // count):
+                yield slice(first, last), self._features(symbols[first:last])
+
+    def _features(self, symbols: NDArray[np.int32]) -> Floats:
+        rows = np.concatenate([[-2], symbols, [-1]])
+        embedded = self.embeddings[rows] * self.embedding_units[rows, None] + self.positions[: len(rows)]
+        return self._session.run(None, {"embedded": embedded[None]})[0][0, 1:-1]
+
+    @cached_property
+    def _session(self) -> Any:
+        graph, norms = Graph(), iter(self.norms)
+
+        def linear(value: str, own: Linear, layer: int) -> str:
+            operands = own.weights[layer], own.units[layer], "", own.biases[layer]
+            return graph.node("DynamicQuantizeMatMul", value, *operands, domain=MICROSOFT)
+
+        def normalised(*parts: str) -> str:
+            return graph.node("LayerNormalization", graph.node("Sum", *parts), *next(norms))
+
+        states, width = [normalised("embedded")], self.embeddings.shape[1]
+        for layer in range(len(self.attention.weights)):
+            three = linear(states[-1], self.attention, layer)
+            parts = (
+                graph.node("Slice", three, *np.array([[at], [at + width], [2]]))
+                for at in range(0, 3 * width, width)
+            )
+            seen = graph.node("MultiHeadAttention", *parts, domain=MICROSOFT, num_heads=int(self.heads[0]))
+            hidden = normalised(states[-1], linear(seen, self.mixing, layer))
+            wide = graph.node("Gelu", linear(hidden, self.widening, layer), domain=MICROSOFT)
+            states.append(normalised(hidden, linear(wide, self.narrowing, layer)))
+        return graph.session(
+            {"embedded": np.float32}, [graph.node("Concat", *(states[at] for at in self.pooled), axis=2)]
+        )

@@ -1,0 +1,98 @@
+"""A few hundred bytes that stand for a text's profile, so that thousands are weighed at once."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.evidence.encoder import Floats
+from samehand.evidence.profiles import GAUGES, SCORES, Profiles
+from samehand.evidence.sparse import over_rows
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.measurements import UNKNOWN_WORDS, Measurements
+from samehand.verifier.model import Model
+
+Keys = NDArray[np.int8]
+
+# Indexes hold sketches, so these belong to the format.
+_SCALE = 64  # coordinates of style vectors seldom pass 2
+_SPREAD = 12  # bytes that share a number too large for one
+_LANGUAGE = 8  # bytes that keep English texts and others apart
+_TOP = 127
+_PATTERNS = 96
+
+
+@dataclass(frozen=True)
+class Sketches:
+    """One row a text, beside its key."""
+
+    patterns: NDArray[np.uint16]  # its weightiest habits
+    strengths: NDArray[np.uint8]
+    figures: (
+        Floats  # words, trust, leaning, the style vector's square, steadiness, and the unit of `strengths`
+    )
+
+    @classmethod
+    def of(cls, profiles: Profiles, model: Model) -> tuple[Keys, Sketches]:
+        own, trust = profiles.habits.own, _trust(profiles, model)
+        rows = np.repeat(np.arange(len(profiles)), np.diff(own.indptr))
+        units = np.maximum(over_rows(np.maximum, own.data, own.indptr), 1e-9) / 255
+        # One sort puts each row's strongest first.
+        cells = np.sort(
+            rows << 24 | (255 - np.rint(own.data / units[rows]).astype(np.int64)) << 16 | own.indices
+        )
+        places = own.indptr[:-1, None] + np.arange(_PATTERNS)
+        kept = np.append(cells, 255 << 16).take(np.where(places < own.indptr[1:, None], places, -1))
+        squares, steadiness = (profiles.style**2).sum(1), profiles.habits.steadiness
+        figures = np.column_stack([profiles.words, trust, profiles.leaning, squares, steadiness, units])
+        sketches = cls(kept.astype(np.uint16), ~(kept >> 16).astype(np.uint8), figures.astype(np.float32))
+        return _keys(profiles, trust, queries=False), sketches
+
+    def weigh(self, query: Profiles, rows: NDArray[np.int64], products: Floats, model: Model) -> Doubles:
+        """About the plain log10 ratio of one query with some rows, given the products of their keys."""
+        words, trust, leaning, squares, steadiness, units = self.figures.take(rows, axis=0).T
+        style = (products - _LANGUAGE * _TOP**2) / _SCALE**2 / np.maximum(trust, 0.01)
+        square, habits = (query.style**2).sum(), query.habits
+        left = habits.own.toarray()[0] - model.profiler.habits.genres @ habits.usual[0]
+        shared = left.take(self.patterns.take(rows, axis=0))
+        known = {
+            "style": style,
+            "resemblance": ((style - leaning - query.leaning) / np.sqrt(square * squares + 1e-9)).clip(-1, 1),
+            "plain_style": -square - squares,
+            "habits": np.einsum("rp,rp->r", shared, self.strengths.take(rows, axis=0), dtype=np.float32)
+            * units,
+            "plain_habits": -habits.steadiness - steadiness,
+        }
+        scores = np.column_stack([known.get(name, np.zeros_like(style)) for name in SCORES])
+        sizes = np.column_stack([np.broadcast_to(query.words, len(rows)), words.astype(np.int64)])
+        pairs = Measurements(scores, sizes, np.zeros((0, 2, len(GAUGES)), np.float32), np.zeros_like(style))
+        return model.calibration.ordinary.parts(pairs).sum(1) * trust
+
+
+def query_keys(queries: Profiles) -> Keys:
+    """A query's key times a text's is their style score, times the trust in that text."""
+    return _keys(queries, np.ones(len(queries)), queries=True)
+
+
+def is_foreign(profiles: Profiles) -> NDArray[np.bool_]:
+    return profiles.gauges[:, GAUGES.index("language")] > UNKNOWN_WORDS
+
+
+def _trust(profiles: Profiles, model: Model) -> Doubles:
+    return np.where(
+        is_foreign(profiles), 1, model.calibration.trust(Measurements.alone(profiles)).min((1, 2))
+    )
+
+
+def _keys(profiles: Profiles, trust: Doubles, *, queries: bool) -> Keys:
+    total = np.rint(trust * profiles.leaning * _SCALE**2 / _TOP)
+    leaning = np.floor((total[:, None] + np.arange(_SPREAD)) / _SPREAD)  # whole numbers that add up to it
+    present = np.outer(trust, np.full(_SPREAD, _TOP))
+    columns = [
+        trust[:, None] * profiles.style * _SCALE,
+        *((present, leaning) if queries else (leaning, present)),
+        np.outer(1 - 2 * is_foreign(profiles), np.full(_LANGUAGE, _TOP)),
+    ]
+    return np.rint(np.hstack(columns)).clip(-_TOP, _TOP).astype(np.int8)

@@ -1,0 +1,198 @@
+"""Fine-tune the first layers of a pretrained RoBERTa on the same symbols and writers as the encoder."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+from torch.nn import functional
+
+from samehand.errors import SamehandError
+from samehand.evidence.graph import whole_weights
+from samehand.evidence.lexicon import Lexicon, Placeholder
+from samehand.evidence.transformer import WINDOW, Linear, Transformer
+from samehand.progress import Progress
+from samehand.text import Shape
+from samehand.training.learner import Learner, fit
+from samehand.training.network import array, folded
+from samehand.training.settings import Settings
+from samehand.training.works import Works
+
+_BATCH = 3_200  # symbols
+_CROPS = (64, 80, 96)
+_LEAST_STEPS = 20
+_EXAMPLES = {
+    Placeholder.NAME: "John Mary Smith London Harris Anna",
+    Placeholder.CAPITALS: "NOT USA HTML VERY",
+    Placeholder.NUMBER: "2 7 12 40 1990",
+    Placeholder.RARE_MARK: "§ † ~",
+}
+
+
+class TransformerNetwork(nn.Module):
+    """Its features are the means of the first, the middle and the last hidden states."""
+
+    vectors: Tensor
+    ends: Tensor
+    outlines: Tensor
+
+    def __init__(self, pretrained: Any, tokeniser: Any, lexicon: Lexicon, size: int) -> None:
+        super().__init__()
+        pieces = pretrained.embeddings.word_embeddings.weight.detach()
+        self.register_buffer("vectors", _symbol_vectors(pieces, tokeniser, lexicon), persistent=False)
+        self.register_buffer(
+            "ends", pieces[[tokeniser.cls_token_id, tokeniser.sep_token_id]], persistent=False
+        )
+        self.register_buffer("outlines", torch.tensor(lexicon.outlines).long(), persistent=False)
+        del pretrained.embeddings.word_embeddings
+        pretrained.embeddings.requires_grad_(False)
+        self.pretrained, layers = pretrained, pretrained.config.num_hidden_layers
+        self.pooled = sorted({0, layers // 2, layers})
+        self.outline_vectors = nn.Parameter(torch.zeros(int(lexicon.outlines.max()) + 1, pieces.shape[1]))
+        self.standardise = nn.BatchNorm1d(len(self.pooled) * pieces.shape[1], affine=False, momentum=0.02)
+        self.dropout = nn.Dropout(0.1)
+        self.projection = nn.Linear(len(self.pooled) * pieces.shape[1], size, bias=False)
+
+    def embeddings(self, symbols: Tensor) -> Tensor:
+        return self.vectors[symbols] + functional.embedding(self.outlines[symbols], self.outline_vectors)
+
+    def forward(self, symbols: Tensor, precision: torch.dtype = torch.float32) -> Tensor:
+        first, last = self.ends[:, None, None].expand(-1, len(symbols), -1, -1)
+        embedded = torch.cat([first, self.embeddings(symbols), last], 1)
+        with torch.autocast(symbols.device.type, torch.bfloat16, enabled=precision == torch.bfloat16):
+            states = self.pretrained(inputs_embeds=embedded, output_hidden_states=True).hidden_states
+        means = torch.cat([states[at][:, 1:-1].float().mean(1) for at in self.pooled], 1)
+        return self.projection(self.dropout(self.standardise(means)))
+
+    def export(self) -> Transformer:
+        start, layers = self.pretrained.embeddings, self.pretrained.encoder.layer
+
+        def linear(*names: str) -> Linear:
+            """Those of one name, or several side by side, in every layer."""
+            weights, biases = (
+                np.stack(
+                    [
+                        np.concatenate([array(own.get_parameter(f"{name}.{part}")) for name in names])
+                        for own in layers
+                    ]
+                )
+                for part in ("weight", "bias")
+            )
+            return Linear.of(weights.transpose(0, 2, 1), biases)
+
+        first = start.padding_idx + 1
+        positions = (
+            start.position_embeddings.weight[first : first + WINDOW + 2]
+            + start.token_type_embeddings.weight[0]
+        )
+        norms = [
+            start.LayerNorm,
+            *(part.LayerNorm for own in layers for part in (own.attention.output, own.output)),
+        ]
+        return Transformer(
+            *whole_weights(
+                array(torch.cat([self.embeddings(torch.arange(len(self.vectors))), self.ends])), 1
+            ),
+            array(positions),
+            linear("attention.self.query", "attention.self.key", "attention.self.value"),
+            linear("attention.output.dense"),
+            linear("intermediate.dense"),
+            linear("output.dense"),
+            np.array([[array(norm.weight), array(norm.bias)] for norm in norms]),
+            np.array([self.pretrained.config.num_attention_heads], np.int64),
+            np.array(self.pooled, np.int64),
+            *folded(self.standardise, self.projection),
+        )
+
+
+def train_transformer(
+    works: Works,
+    shares: NDArray[np.float64],
+    lexicon: Lexicon,
+    proxies: Tensor,
+    settings: Settings,
+    checkpoint: Path,
+    device: torch.device,
+    progress: Progress,
+) -> Transformer:
+    """It sees too little text to place the writers by itself, so it starts from the encoder's `proxies`."""
+    torch.manual_seed(settings.seed)
+    network = TransformerNetwork(*_pretrained(settings), lexicon, settings.size)
+    learner = Learner(network, functional.normalize(proxies), works, shares, settings.sharpness).to(device)
+    layers = [value for value in network.pretrained.parameters() if value.requires_grad]
+    groups = [
+        {"params": layers, "lr": 1.4e-4, "weight_decay": 0.01, "warm_up": 0.05, "longest_gradient": 2.0},
+        {"params": [network.outline_vectors], "lr": 5e-4, "weight_decay": 0.0},
+        {"params": network.projection.parameters(), "lr": 1e-3, "weight_decay": 0.1},
+        {"params": [learner.proxies], "lr": 8e-4, "weight_decay": 0.0},
+    ]
+    works = works.without_gaps()
+
+    def batch(rng: np.random.Generator) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        length = int(rng.choice(_CROPS))
+        writers = rng.choice(len(shares), _BATCH // length, p=shares)
+        return lexicon.styles[works.crops(writers, length, rng)], writers
+
+    steps = max(int(settings.transformer_passes * len(works.symbols) / _BATCH), _LEAST_STEPS)
+    fit(learner, groups, batch, steps, settings.seed, checkpoint, "Training the transformer", progress)
+    return network.cpu().export()
+
+
+def _pretrained(settings: Settings) -> tuple[Any, Any]:
+    try:
+        from transformers import AutoTokenizer, RobertaConfig, RobertaModel
+        from transformers.utils import logging
+    except ImportError as error:
+        raise SamehandError('A transformer needs more.\nRun: pip install ".[neural]"') from error
+
+    options: dict[str, Any] = {
+        "hidden_dropout_prob": 0.0,
+        "attention_probs_dropout_prob": 0.0,
+        "add_pooling_layer": False,
+    }
+    options |= {
+        "attn_implementation": "eager"
+    }  # for short crops on a CPU, a tenth quicker than the fused kernel
+    try:
+        config = RobertaConfig.get_config_dict(settings.transformer)[0]
+        if config.get("model_type") != "roberta" or config["num_hidden_layers"] < settings.transformer_layers:
+            raise ValueError(f"it is not a RoBERTa of {settings.transformer_layers} layers or more")
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # or it lists the layers that are left off
+        model = RobertaModel.from_pretrained(
+            settings.transformer,
+            num_hidden_layers=settings.transformer_layers,
+            use_safetensors=True,
+            **options,
+        )
+        logging.set_verbosity(verbosity)
+        return model, AutoTokenizer.from_pretrained(settings.transformer)
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise SamehandError(
+            f"Cannot start from {settings.transformer} ({cause}).\n"
+            "Name a folder or a model on Hugging Face, such as distilbert/distilroberta-base."
+        ) from error
+
+
+def _symbol_vectors(pieces: Tensor, tokeniser: Any, lexicon: Lexicon) -> Tensor:
+    """A word is the mean of its pieces, and a placeholder that of the words it stands for."""
+    spaced = (lexicon.is_word | np.isin(lexicon.names, list("([–&$#<="))).tolist()
+    spellings = [
+        " " * space + name.replace("–", "-") for space, name in zip(spaced, lexicon.names, strict=True)
+    ]
+    for placeholder, examples in _EXAMPLES.items():
+        spellings[placeholder] = f" {examples}"
+    vectors = torch.stack(
+        [pieces[own].mean(0) for own in tokeniser(spellings, add_special_tokens=False).input_ids]
+    )
+    length, small = vectors.norm(dim=1).median(), ~lexicon.is_placeholder & (lexicon.shapes == Shape.LOWER)
+    for symbol in np.flatnonzero(lexicon.is_placeholder & (lexicon.shapes == Shape.LOWER)):
+        members = np.flatnonzero(small & (lexicon.outlines == symbol))
+        vectors[symbol] = (vectors[members].sum(0) + pieces[tokeniser.mask_token_id]) / (len(members) + 1)
+    # A mean is shorter than its members, and would be drowned by the vector of its place.
+    short = torch.tensor(lexicon.is_placeholder)
+    vectors[short] = functional.normalize(vectors[short]) * 0.8 * length
+    return vectors
