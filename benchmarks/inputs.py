@@ -14,7 +14,7 @@ def _contest(data: Path) -> Pairs:
 
 
 def contest_pairs(data: Path, count: int) -> tuple[list[str], list[str], list[int]]:
-    """Passages are paired afresh on each round, so that no two rows are the same. Only the first has labels."""
+    """Passages are paired afresh on each round, so that no two rows are alike; later labels are 0."""
     contest = _contest(data)
     first = [contest.questioned[at % len(contest)] for at in range(count)]
     second = [contest.known[(at + at // len(contest)) % len(contest)][0] for at in range(count)]

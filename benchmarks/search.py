@@ -63,16 +63,15 @@ def million(data: Path) -> None:
         hits = index.search(queries)
         waits = [1000 * seconds(partial(index.search, query), 1) for query in queries]
         stored = sum(file.stat().st_size for file in index.folder.rglob("*"))
-    print(
-        f"\nA warm query: median {median(waits):.0f} ms, longest {max(waits):.0f} ms. On disk: {stored / 1e6:,.0f} MB."
-    )
+    print(f"\nA warm query: median {median(waits):.0f} ms, longest {max(waits):.0f} ms.")
+    print(f"On disk: {stored / 1e6:,.0f} MB.")
     tenths = exact_tenths(queries, texts)
     found = np.reshape([hit.log10_lr for hit in hits], (-1, TOP)) >= tenths[:, None] - 1e-4
     print(f"Of the exact top ten of {QUERIES} queries, {found.mean():.1%} were found.")
 
 
 def exact_tenths(queries: list[str], texts: list[str]) -> np.ndarray:
-    """Each query's tenth best ratio: every text is weighed by its profile, and the best are compared in full."""
+    """Each query's tenth best ratio. Every text is weighed by its profile, and the best compared in full."""
     model = samehand.load_model()
     parts = spread(partial(_ratios, queries), in_parts(texts, len, 1_000_000))
     tenths = []

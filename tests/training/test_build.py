@@ -53,6 +53,46 @@ def test_the_command_builds_a_model_that_knows_new_writers_apart(run, tmp_path, 
     assert auc(np.array(labels), Verifier(tmp_path / "own").log10_lr(pairs)) > 0.8
 
 
+@pytest.fixture(scope="module")
+def roberta(tmp_path_factory, prose):
+    """The folder of a small untrained RoBERTa."""
+    transformers = pytest.importorskip("transformers", reason="needs the neural extra")
+    folder = tmp_path_factory.mktemp("roberta")
+    tokeniser = transformers.RobertaTokenizer().train_new_from_iterator(
+        vars(prose).values(), 600, show_progress=False
+    )
+    tokeniser.save_pretrained(folder)
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 48}
+    config = transformers.RobertaConfig(
+        vocab_size=len(tokeniser), layer_norm_eps=1e-5, initializer_range=0.1, **sizes
+    )
+    torch.manual_seed(0)
+    transformers.RobertaModel(config).save_pretrained(folder)
+    return [f"transformer={folder}", "transformer_layers=2"]
+
+
+def test_the_runtime_computes_nearly_the_transformer_that_torch_trained(roberta):
+    from samehand.training.transformer import TransformerNetwork, _pretrained
+
+    network = TransformerNetwork(*_pretrained(Settings.parse(roberta)), load_model().profiler.lexicon, 24)
+    symbols = torch.randint(1, 900, (6, 50))
+    network(symbols)
+    ours = network.export(symbols).encode(Passages.each(list(symbols.numpy().astype(np.int32))))
+    theirs = network(symbols).detach().numpy()
+    assert np.abs(ours - theirs).mean() < 0.2 * theirs.std(0).mean()
+
+
+def test_a_transformer_is_built_beside_the_encoder_and_saved_with_it(
+    roberta, texts, tmp_path, labelled_pairs
+):
+    model = build(texts, tmp_path / "work", Settings.parse([*SMALL, *roberta]))
+    Verifier(model).save(tmp_path / "model")
+    pairs, labels = labelled_pairs
+    ratios = Verifier(tmp_path / "model").log10_lr(pairs)
+    assert model.profiler.size == 48 and auc(np.array(labels), ratios) > 0.8
+    assert ratios == pytest.approx(Verifier(model).log10_lr(pairs), abs=1e-5)
+
+
 def test_a_stopped_run_resumes_to_the_same_model(tmp_path, texts, monkeypatch):
     monkeypatch.setattr(learner, "_CHECKPOINT_SECONDS", 0)
     settings, steps = Settings.parse(SMALL), []

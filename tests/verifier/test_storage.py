@@ -1,10 +1,13 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 
 from samehand import SamehandError, Verifier, load_model
 from samehand.verifier import storage
+
+STORED = Path(__file__).parents[1] / "stored"
 
 
 def test_a_saved_model_answers_the_same_without_the_shipped_one(labelled_pairs, tmp_path, monkeypatch):
@@ -13,6 +16,15 @@ def test_a_saved_model_answers_the_same_without_the_shipped_one(labelled_pairs, 
     monkeypatch.setattr(storage, "_shipped", None)
     loaded = Verifier.load(tmp_path / "model")
     assert (loaded.decision_function(labelled_pairs[0]) == fitted.decision_function(labelled_pairs[0])).all()
+
+
+def test_a_model_of_format_1_gives_the_answers_that_it_gave(tmp_path):
+    """Release 0.1.0 built it from invented texts, and recorded these ratios."""
+    cases = json.loads((STORED / "model-1.json").read_bytes())
+    Verifier(STORED / "model-1").save(tmp_path / "again")
+    for folder in STORED / "model-1", tmp_path / "again":
+        ratios = Verifier(folder).log10_lr([case[:2] for case in cases])
+        assert ratios == pytest.approx([case[2] for case in cases], abs=1e-4)
 
 
 def test_the_shipped_model_is_within_its_size():

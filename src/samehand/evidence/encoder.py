@@ -17,7 +17,7 @@ Floats = NDArray[np.float32]
 
 # Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
 _STRETCHES = 32 * BLOCK, 4 * BLOCK
-# Of a sample's largest hidden values. Clipping the rare ones cost less than coarser steps, on calibration texts.
+# Of a sample's largest hidden values. On calibration texts, clipping costs less than coarser steps do.
 _KEPT = np.float32(0.6)
 LONGEST = 4096  # symbols; the head trusts a longer text no more than this
 

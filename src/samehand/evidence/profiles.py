@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ class Profiles:
     leaning: Floats
     habits: HabitProfiles
     subject: Floats
-    rare_words: RareWords
+    rare_words: RareWords | None
     register: Floats
     gauges: Floats  # the `TEXT_GAUGES`
 
@@ -53,7 +54,8 @@ class Profiles:
         return len(self.words)
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> Profiles:
-        return Profiles(*(getattr(self, field.name)[rows] for field in fields(self)))
+        parts: list[Any] = [None if part is None else part[rows] for part in vars(self).values()]
+        return Profiles(*parts)
 
     def scores(self, other: Profiles) -> Floats:
         """Row by row, the `SCORES`."""
@@ -65,7 +67,9 @@ class Profiles:
             self.habits.score(other.habits),
             -self.habits.steadiness - other.habits.steadiness,
             (self.subject * other.subject).sum(1),
-            self.rare_words.score(other.rare_words),
+            self.rare_words.score(other.rare_words)
+            if self.rare_words and other.rare_words
+            else np.zeros((len(self), len(rare_words.SCORES))),
             np.abs(np.log((self.words + 1) / (other.words + 1))),
         ]
         return np.column_stack(columns).astype(np.float32)
@@ -130,7 +134,7 @@ class Profiler:
             subject=self._subject(passages) if topic else np.zeros((len(passages), 0), np.float32),
             rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages))
             if topic
-            else RareWords.none(len(passages)),
+            else None,
             register=register,
             gauges=np.column_stack([shares, unfamiliar]),
         )

@@ -48,10 +48,6 @@ class RareWords:
         small = tokens.shapes == Shape.LOWER
         return cls(table(~small), table(small))
 
-    @classmethod
-    def none(cls, size: int) -> RareWords:
-        return cls(*[csr_array((size, 2**_KEY_BITS), dtype=np.float32)] * 2)
-
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> RareWords:
         return RareWords(self.names[rows], self.words[rows])
 

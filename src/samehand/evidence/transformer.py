@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from samehand.evidence.graph import MICROSOFT, Graph, HoldsSession, whole_weight
 from samehand.evidence.passages import Passages
 
 WINDOW = 128  # symbols at most that see one another
+_MOVED = 0.6  # gave the least error in encodings of training texts
+_RECENT = 50_000  # windows: about 50 MB
 
 
 @dataclass(frozen=True)
@@ -25,10 +28,16 @@ class Linear:
     weights: NDArray[np.int8]  # (layers, inputs, outputs)
     units: Floats
     biases: Floats
+    shrinking: Floats  # of each input, before it is rounded
 
     @classmethod
-    def of(cls, weights: Floats, biases: Floats) -> Linear:
-        return cls(*whole_weights(weights, 1), biases)
+    def of(cls, weights: Floats, biases: Floats, largest: Floats) -> Linear:
+        """A few inputs are many times the `largest` of the others, and would take all 8 bits for themselves.
+
+        Part of their size moves into the weights (SmoothQuant: Xiao et al. 2023).
+        """
+        sizes = np.maximum(largest / np.median(largest, 1, keepdims=True), 1) ** _MOVED
+        return cls(*whole_weights(weights * sizes[..., None], 1), biases, 1 / sizes)
 
 
 @dataclass(frozen=True)
@@ -49,31 +58,35 @@ class Transformer(HoldsSession):
     offset: Floats
 
     def encode(self, passages: Passages) -> Floats:
-        sums = np.zeros((len(passages), len(self.projection)), np.float32)
-        for places, features in self._windows(passages.symbols):
+        sums = np.zeros((len(passages), len(self.offset)), np.float32)
+        for places in _windows(passages.symbols):
             own, firsts = np.unique(passages.owners[places], return_index=True)
-            sums[own] += [part.sum(0) for part in np.split(features, firsts[1:])]
-        return (
-            sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None] @ self.projection + self.offset
-        )
+            sums[own] += self._sums(passages.symbols[places], firsts)
+        return sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None] + self.offset
 
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""
         along, (context, itself) = self.projection @ direction, np.zeros((2, len(symbols)), np.float32)
         width = self.embeddings.shape[1]
-        for places, features in self._windows(symbols):
-            itself[places], context[places] = (
-                features[:, :width] @ along[:width],
-                features[:, width:] @ along[width:],
-            )
+        for places in _windows(symbols):
+            features = self._features(symbols[places])
+            itself[places] = features[:, :width] @ along[:width]
+            context[places] = features[:, width:] @ along[width:]
         return context, itself
 
-    def _windows(self, symbols: NDArray[np.int32]) -> Iterator[tuple[slice, Floats]]:
-        """Each run between gaps is cut evenly. A window is rounded by itself, so no other can change it."""
-        for start, stop in np.flatnonzero(np.diff(symbols > 0, prepend=False, append=False)).reshape(-1, 2):
-            count = -((start - stop) // WINDOW)
-            for first, last in pairwise(start + (stop - start) * np.arange(count + 1) // count):
-                yield slice(first, last), self._features(symbols[first:last])
+    def _sums(self, symbols: NDArray[np.int32], firsts: NDArray[np.intp]) -> Floats:
+        """Of one window's parts. Recent ones are kept, since tasks compare one text many times."""
+        key = hashlib.sha256(firsts.tobytes() + b"|" + symbols.tobytes()).digest()
+        if (sums := self._recent.get(key)) is None:
+            if len(self._recent) >= _RECENT:
+                self._recent.clear()
+            parts = np.split(self._features(symbols), firsts[1:])
+            sums = self._recent[key] = np.array([part.sum(0) for part in parts]) @ self.projection
+        return sums
+
+    @cached_property
+    def _recent(self) -> dict[bytes, Floats]:
+        return {}
 
     def _features(self, symbols: NDArray[np.int32]) -> Floats:
         rows = np.concatenate([[-2], symbols, [-1]])
@@ -86,7 +99,8 @@ class Transformer(HoldsSession):
 
         def linear(value: str, own: Linear, layer: int) -> str:
             operands = own.weights[layer], own.units[layer], "", own.biases[layer]
-            return graph.node("DynamicQuantizeMatMul", value, *operands, domain=MICROSOFT)
+            shrunk = graph.node("Mul", value, own.shrinking[layer])
+            return graph.node("DynamicQuantizeMatMul", shrunk, *operands, domain=MICROSOFT)
 
         def normalised(*parts: str) -> str:
             return graph.node("LayerNormalization", graph.node("Sum", *parts), *next(norms))
@@ -105,3 +119,10 @@ class Transformer(HoldsSession):
         return graph.session(
             {"embedded": np.float32}, [graph.node("Concat", *(states[at] for at in self.pooled), axis=2)]
         )
+
+
+def _windows(symbols: NDArray[np.int32]) -> Iterator[slice]:
+    """Each run between gaps, cut evenly. A window is rounded by itself, so no other can change it."""
+    for start, stop in np.flatnonzero(np.diff(symbols > 0, prepend=False, append=False)).reshape(-1, 2):
+        count = -((start - stop) // WINDOW)
+        yield from starmap(slice, pairwise(start + (stop - start) * np.arange(count + 1) // count))

@@ -27,7 +27,7 @@ class Ratios:
 def ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> Ratios:
     if not pairs:
         return Ratios(np.zeros(0), np.zeros(0), np.zeros(0), [])
-    measured = measure(pairs, model.profiler, progress=progress)
+    measured = measure(pairs, model.profiler, progress=progress, topic=model.weighs_topic)
     weighing = model.weigh(measured)
     trust = weighing.trust.min(1)
     return Ratios(

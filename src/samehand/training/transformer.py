@@ -1,5 +1,6 @@
 """Fine-tune the first layers of a pretrained RoBERTa on the same symbols and writers as the encoder."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -66,7 +67,23 @@ class TransformerNetwork(nn.Module):
         means = torch.cat([states[at][:, 1:-1].float().mean(1) for at in self.pooled], 1)
         return self.projection(self.dropout(self.standardise(means)))
 
-    def export(self) -> Transformer:
+    @torch.no_grad()
+    def largest_inputs(self, sample: Tensor) -> dict[nn.Module, Tensor]:
+        largest: dict[nn.Module, Tensor] = {}
+
+        def note(module: nn.Module, inputs: tuple[Tensor]) -> None:
+            largest[module] = inputs[0].abs().amax((0, 1))
+
+        with ExitStack() as hooks:
+            for module in self.pretrained.modules():
+                if isinstance(module, nn.Linear):
+                    hooks.enter_context(module.register_forward_pre_hook(note))
+            self.eval()(sample)
+        return largest
+
+    def export(self, sample: Tensor) -> Transformer:
+        """`sample` is some crops of ordinary text."""
+        largest = self.largest_inputs(sample)
         start, layers = self.pretrained.embeddings, self.pretrained.encoder.layer
 
         def linear(*names: str) -> Linear:
@@ -80,7 +97,8 @@ class TransformerNetwork(nn.Module):
                 )
                 for part in ("weight", "bias")
             )
-            return Linear.of(weights.transpose(0, 2, 1), biases)
+            inputs = np.stack([array(largest[own.get_submodule(names[0])]) for own in layers])
+            return Linear.of(weights.transpose(0, 2, 1), biases, inputs)
 
         first = start.padding_idx + 1
         positions = (
@@ -137,7 +155,7 @@ def train_transformer(
 
     steps = max(int(settings.transformer_passes * len(works.symbols) / _BATCH), _LEAST_STEPS)
     fit(learner, groups, batch, steps, settings.seed, checkpoint, "Training the transformer", progress)
-    return network.cpu().export()
+    return network.cpu().export(torch.tensor(batch(np.random.default_rng(settings.seed))[0]).long())
 
 
 def _pretrained(settings: Settings) -> tuple[Any, Any]:

@@ -50,7 +50,7 @@ def compare(
         for copy in copies
     ]
 
-    pair = Measurements.of(reading, chosen.profiler)
+    pair = Measurements.of(reading, chosen.profiler, topic=chosen.weighs_topic)
     weighing = chosen.weigh(pair)
     log10_lr = float(weighing.log10_lr[0])
     result = Comparison(

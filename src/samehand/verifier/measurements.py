@@ -106,6 +106,11 @@ def measure_batches(
 
 
 def measure(
-    pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = (), progress: Progress = silent
+    pairs: Sequence[Pair],
+    profiler: Profiler,
+    ignore: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    topic: bool = True,
 ) -> Measurements:
-    return Measurements.join(list(measure_batches(pairs, profiler, ignore, progress)))
+    return Measurements.join(list(measure_batches(pairs, profiler, ignore, progress, topic=topic)))

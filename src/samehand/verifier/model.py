@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ class Model:
         default=None, repr=False
     )  # for other languages; None is the shipped
 
-    @property
+    @cached_property
     def weighs_topic(self) -> bool:
         return any(own.weighs_topic for own in (self.calibration, self.languages) if own)
 

@@ -132,7 +132,8 @@ def _profiles(passages: Sequence[Sequence[str]], model: Model) -> Profiles:
 
 
 def _compared(query: str, pools: Sequence[Sequence[Record]], model: Model) -> Iterator[_Compared]:
-    pairs = measure([([query], [record.text for record in pool]) for pool in pools], model.profiler)
+    sides = [([query], [record.text for record in pool]) for pool in pools]
+    pairs = measure(sides, model.profiler, topic=model.weighs_topic)
     for at, (pool, ratio) in enumerate(zip(pools, model.weigh(pairs).log10_lr.tolist(), strict=True)):
         if pairs.copied[at] <= DUPLICATE:
             yield _Compared(pool, ratio, pairs[at : at + 1])
