@@ -16,6 +16,7 @@ POSTS = 200_000
 
 
 def main(data: Path) -> None:
+    import dask.config
     from distributed import LocalCluster
 
     authors, texts = zip(*islice(passages(data, 60), POSTS), strict=True)
@@ -25,6 +26,7 @@ def main(data: Path) -> None:
         "host": "127.0.0.1",
         "dashboard_address": "127.0.0.1:0",
     }
+    dask.config.set({"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None})
     with tempfile.TemporaryDirectory() as name, LocalCluster(**options) as cluster:
         write_table(Path(name, "posts.parquet"), {"author": authors, "text": texts})
         me = psutil.Process()

@@ -2,7 +2,6 @@
 
 import tempfile
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from statistics import median
 
@@ -20,19 +19,17 @@ from samehand.files import read_collection, write_table
 from samehand.files.parts import in_parts
 from samehand.verifier.measurements import Measurements
 
-PASSAGES, QUERIES, TOP = 1_000_000, 30, 10
+PASSAGES, QUERIES, TOP = 1_000_000, 40, 10
 _SHARDS, _RECHECKED = 10, 100
 
 
 def million(data: Path) -> None:
-    everything = passages(data, 60)
-    authors, texts = zip(*islice(everything, PASSAGES), strict=True)
-    # Half are from texts that are not indexed, and half stand between indexed passages of their own text.
-    rng, rest = np.random.default_rng(1), [text for _, text in everything]
-    inner = rng.choice(PASSAGES, QUERIES // 2, replace=False)
-    queries, texts = [*rng.choice(rest, QUERIES // 2), *(texts[at] for at in inner)], list(texts)
-    for at in inner:
-        texts[at] = rest.pop()
+    rng, everything = np.random.default_rng(1), list(passages(data, 60))
+    chosen = np.sort(rng.choice(len(everything), PASSAGES + QUERIES, replace=False))
+    authors, texts = zip(*(everything[at] for at in chosen), strict=True)
+    asked = rng.choice(len(chosen), QUERIES, replace=False)
+    queries = [texts[at] for at in asked]
+    authors, texts = (np.delete(np.array(column, object), asked).tolist() for column in (authors, texts))
     header(f"{PASSAGES:,} passages of about 60 words", "Work", "Time", "Memory")
 
     def show(work: str, taken: float, memory: float) -> None:

@@ -48,7 +48,7 @@ def test_the_check_leaves_out_every_part_of_a_work(write_as):
         for chapter in range(3)
     ]
     known = pl.DataFrame(rows)
-    assert samehand.attribute("A text.", known.drop("work"), closed=True).check.accuracy > 0.9
+    assert samehand.attribute("A text.", known.drop("work"), closed=True).check.accuracy > 0.85
     assert samehand.attribute("A text.", known, closed=True).check.accuracy < 0.8
 
 

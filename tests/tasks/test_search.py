@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -48,6 +49,7 @@ def test_hits_are_the_best_by_compare_and_have_its_ratios(made, posts, write_as)
 
 def test_keys_alone_find_the_writer(made, write_as, monkeypatch):
     monkeypatch.setattr(searching, "_NEAREST", 1)
+    monkeypatch.setattr("samehand.tasks.search.nearest._SHARD", 26)
     hits = made.search([write_as(writer, 300, 99) for writer in range(20)], top=1)
     assert sum(hit.author == f"writer {writer}" for writer, hit in enumerate(hits)) >= 12
 
@@ -207,7 +209,32 @@ def test_damage_is_named(made, prose, pattern, damage, message):
     (file,) = made.folder.glob(pattern)
     file.write_bytes(damage(file.read_bytes()))
     with pytest.raises(SamehandError, match=message):
-        samehand.search(made.folder, prose.known)
+        samehand.search(made.folder, prose.known, top=80)
+
+
+def test_no_texts_do_not_replace_an_index(made):
+    with pytest.raises(SamehandError, match="no text to index"):
+        samehand.index([], made.folder)
+    assert len(made) == 80
+
+
+def test_bad_rows_can_be_named_and_left_out(run, prose, tmp_path):
+    pl.DataFrame({"document": ["a", "b"], "text": ["", prose.known]}).write_csv(tmp_path / "texts.csv")
+    notes = run("index", "texts.csv", "-o", "index", "--keep-going").stderr
+    assert "row 2: the text is empty" in notes and "1 text in the index" in notes
+
+
+def test_a_folder_that_is_no_index_is_named(tmp_path):
+    with pytest.raises(SamehandError, match=r"^[^(]*not an index"):
+        Index(tmp_path)
+
+
+def test_an_index_of_format_1_gives_the_hits_that_it_gave():
+    """It holds invented texts, and the small model of the test of model format 1."""
+    stored = Path(__file__).parents[1] / "stored"
+    query, expected = json.loads((stored / "index-1.json").read_bytes())
+    hits = samehand.search(stored / "index-1", query, top=3)
+    assert {hit.document: hit.log10_lr for hit in hits} == pytest.approx(expected, abs=1e-4)
 
 
 def test_someone_elses_folder_is_left_alone(posts, tmp_path):

@@ -1,6 +1,7 @@
 """Batches on threads. NumPy lets go of the interpreter's lock, so they need no copy of the model."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from functools import cache
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -26,11 +27,16 @@ def in_batches(
 
     from concurrent.futures import ThreadPoolExecutor
 
-    with _libraries().limit(limits=1, user_api="blas"), ThreadPoolExecutor(threads) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(threads) as pool:
         done = in_order(
             lambda batch: pool.submit(function, batch).result, chain(first, batches), lambda: 2 * threads
         )
         yield from (result for _, result in done)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """BLAS's own threads spin after each product, and take the cores from ours."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 @cache

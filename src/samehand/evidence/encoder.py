@@ -44,14 +44,15 @@ class Encoder(HoldsSession):
         sums = np.zeros((len(passages), len(self.projection)), np.float32)
         for places, symbols, counted in self._stretches(passages.symbols):
             owners = passages.owners.take(places, mode="clip")
-            starts = np.diff(owners, prepend=-1) > 0
+            starts = np.ones(len(owners), bool)
+            starts[1:] = owners[1:] != owners[:-1]
             starts[::BLOCK] = True
             own = owners[starts]
             members = (np.arange(own[0], own[-1] + 1)[:, None] == own).astype(np.float32)
             sums[own[0] : own[-1] + 1] += members @ self._layers.sums(symbols, np.cumsum(starts) - 1, counted)
-        return (
-            sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None] @ self.projection + self.offset
-        )
+        means = self._layers.meant(sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None])
+        means[passages.sizes == 0] = 0
+        return means @ self.projection + self.offset
 
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""

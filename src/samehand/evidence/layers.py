@@ -76,7 +76,7 @@ class Layers:
     def sums(
         self, symbols: NDArray[np.int32], groups: NDArray[np.intp], counted: NDArray[np.bool_]
     ) -> Floats:
-        """For each group of places, the sums of its `counted` features and embeddings.
+        """For each group of places, the sums of its `counted` features and embeddings, as stored.
 
         Groups are numbered in order from 0, and none crosses the edge of a `BLOCK`.
         """
@@ -85,11 +85,12 @@ class Layers:
         members = np.zeros((len(firsts), slots.max() + 1, BLOCK), self._table.dtype)
         np.put_along_axis(members, slots.reshape(-1, 1, BLOCK), counted.reshape(-1, 1, BLOCK), 1)
         used = np.arange(members.shape[1]) <= slots[BLOCK - 1 :: BLOCK, None]
-        features, embedded = (
-            sums[used].astype(np.float32) for sums in self._run(self._sums, symbols, members)
-        )
-        embedded -= np.bincount(groups, counted).astype(np.float32)[:, None] * self._embedded.zero
-        return np.hstack([features * self._steps, embedded * self._embedded.step])
+        return np.hstack([sums[used] for sums in self._run(self._sums, symbols, members)], dtype=np.float32)
+
+    def meant(self, means: Floats) -> Floats:
+        """What means of such sums stand for."""
+        features, embedded = np.split(means, [len(self._steps)], axis=1)
+        return np.hstack([features * self._steps, (embedded - self._embedded.zero) * self._embedded.step])
 
     def features(self, symbols: NDArray[np.int32]) -> Floats:
         """One row a place."""

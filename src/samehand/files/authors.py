@@ -20,7 +20,11 @@ def name_column_of(table: Table, columns: Columns) -> int | None:
 
 
 def authors_in(table: Table, column: int) -> list[str]:
-    return [composed(" ".join(name.split())) for name in table.strings(column)]
+    return list(map(author_name, table.strings(column)))
+
+
+def author_name(spelling: str) -> str:
+    return composed(" ".join(spelling.split()))
 
 
 def composed(name: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.files.authors import composed
+from samehand.files.authors import author_name
 from samehand.files.documents import Document, read_document
 from samehand.files.folders import document_paths, is_folder
 from samehand.files.inputs import TEXT_LIMIT, check_size
@@ -55,7 +55,7 @@ def named_documents(sources: Any, numbered: int) -> Iterator[tuple[str, str, Doc
     for key, own in sources.items() if isinstance(sources, Mapping) else [(None, sources)]:
         if key is not None and not str(key).strip():
             raise SamehandError("A text or an author has an empty name.\nGive each a name.")
-        author = "" if key is None or _is_one(own) else composed(" ".join(str(key).split()))
+        author = "" if key is None or _is_one(own) else author_name(str(key))
         for source, label in _labelled(own, f"text by {author}" if author else "text"):
             document, numbered = as_document(source, label), numbered + 1
             if key is not None and not author:

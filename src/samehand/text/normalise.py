@@ -30,6 +30,7 @@ def normalise(text: str) -> str:
     if not text.isascii():
         # Most English needs only these, which are many times quicker than the patterns.
         text = text.replace("’", "'").replace("“", '"').replace("”", '"').replace("‘", "'")
+    spaced = text
     if not (is_printable or text.isprintable()) or not text.replace("—", "").isascii():
         text = _TYPOGRAPHIC.sub(lambda mark: _TYPOGRAPHY[mark[0]], _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFKC", text)
@@ -37,8 +38,8 @@ def normalise(text: str) -> str:
         text = _BRACKETED_PAGE.sub("", " ".join(text.split()))
     if "p. " in text:
         text = _BARE_PAGE.sub("", text)
-    if "  " in text:
+    if text is not spaced and "  " in text:
         text = " ".join(text.split())
-    if "--" in text or "—" in text or "- -" in text:
+    if text.count("-") + text.count("—") > 1:
         text = _DASH.sub("—", text)
     return text.strip()

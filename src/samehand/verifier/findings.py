@@ -85,7 +85,9 @@ def doubts_of_one(trust: Doubles, words: int) -> list[str]:
         return []
     cause = DOUBTS[trust.argmin()]
     return [
-        f"It has only {words} words to compare." if cause == "short" else _DOUBTS[cause].format(text="It")
+        f"It is too short to compare well (words: {words})."
+        if cause == "short"
+        else _DOUBTS[cause].format(text="It")
     ]
 
 

@@ -36,6 +36,8 @@ def read(file: IO[bytes], name: str, columns: Columns) -> Iterator[Table]:
             done += len(table)
             read.share = done / about.num_rows
             yield read
+    except SamehandError:
+        raise
     except (pa.ArrowException, OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
         raise SamehandError(

@@ -32,6 +32,7 @@ _DRAFT = re.compile(r"\.samehand-[0-9a-f]{12}\.tmp")
 class Contents:
     model: str | None  # its folder; None until the first build is finished
     segments: tuple[str, ...] = ()
+    texts: int = 0
     numbered: int = 0  # texts without a name are counted on from this
 
 
@@ -51,6 +52,8 @@ def segment_file(source: bytes) -> str:
 def noticing_damage(folder: Path) -> Iterator[None]:
     try:
         yield
+    except SamehandError:
+        raise
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise SamehandError(
@@ -73,7 +76,12 @@ def read_contents(folder: Path, *, finished: bool = True) -> Contents:
                 f"{name}: the index has format {described['format']!r}, and this version of samehand reads "
                 f"format {FORMAT}.\nUpgrade samehand."
             )
-        contents = Contents(described["model"], tuple(described["segments"]), int(described["numbered"]))
+        contents = Contents(
+            described["model"],
+            tuple(described["segments"]),
+            int(described["texts"]),
+            int(described["numbered"]),
+        )
         if not all(map(_SEGMENT.fullmatch, contents.segments)) or not (
             contents.model is None or _MODEL.fullmatch(contents.model)
         ):

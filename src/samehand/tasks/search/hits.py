@@ -18,7 +18,7 @@ class Hit:
     author: str | None
     log10_lr: float  # as `compare` gives it
     verdict: Verdict  # `same` needs a ratio of ten times the number searched
-    probability: float  # with even odds, before reading, that one of all those searched is the author's
+    probability: float  # from prior odds of 1 to the number searched
     chance_hits: float  # how many strangers would score as high, at most, in a collection of this size
     copied: float  # the share of words that the two have in common runs, which are left out
     documents: int = 1  # how many were pooled

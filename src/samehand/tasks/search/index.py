@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from samehand.batches import spread
+from samehand.batches import one_blas_thread, spread
 from samehand.errors import SamehandError
-from samehand.files.authors import composed
+from samehand.files.authors import author_name
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
@@ -34,7 +34,7 @@ class Index:
         self._check_model(read_contents(self.folder))
 
     def __len__(self) -> int:
-        return len(self._now())
+        return read_contents(self.folder).texts
 
     def __repr__(self) -> str:
         return f"Index({str(self.folder)!r})"
@@ -50,7 +50,8 @@ class Index:
     ) -> Hits:
         """The `top` texts, or authors, for each query. `queries` is given as the texts of `index` are."""
         snapshot = self._now()
-        return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
+        with one_blas_thread():
+            return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
 
     def add(
         self,
@@ -61,10 +62,7 @@ class Index:
         progress: Progress = silent,
     ) -> int:
         """Add texts with names that the index does not have yet. Returns how many."""
-        with writing(self.folder, anew=False):
-            before = len(self)
-            commit(self.folder, _with(self._now(), texts, scheduler, reading, progress))
-            return len(self) - before
+        return self._change(lambda now: _with(now, texts, scheduler, reading, progress))
 
     def remove(
         self,
@@ -77,15 +75,15 @@ class Index:
         documents, authors = (
             [names] if isinstance(names, str) else list(map(str, names)) for names in (documents, authors)
         )
+        authors = [author_name(author) for author in authors]
+        return -self._change(lambda now: without_texts(now, documents, authors, progress))
+
+    def _change(self, change: Callable[[Snapshot], Contents]) -> int:
         with writing(self.folder, anew=False):
             before = len(self)
-            commit(
-                self.folder,
-                without_texts(
-                    self._now(), documents, [composed(" ".join(a.split())) for a in authors], progress
-                ),
-            )
-            return before - len(self)
+            commit(self.folder, change(self._now()))
+            self._snapshot = None  # Windows deletes no file that is mapped
+            return len(self) - before
 
     def _now(self) -> Snapshot:
         self._snapshot = snapshot = Snapshot.now(self.folder, self._snapshot)
@@ -119,7 +117,10 @@ def index(
         name = model_name(chosen)
         if not (folder / name).exists():
             save_model(chosen, folder / name)
-        commit(folder, _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress))
+        contents = _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress)
+        if not contents.texts:
+            raise SamehandError("There is no text to index.\nGive at least one. Nothing was written.")
+        commit(folder, contents)
     return Index(folder)
 
 

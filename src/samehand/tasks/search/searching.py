@@ -27,8 +27,8 @@ from samehand.verifier.model import Model, probability
 Pools = Callable[[int], Rows]  # from a candidate to the rows of its texts
 
 # Chosen on passages of the training data, for the share of the exact top ten that is found.
-_NEAREST = 5_000  # texts whose sketches are weighed for a query
-_CANDIDATES, _FOREIGN = 60, 300  # those that are then profiled, for English and for another language
+_NEAREST, _ONE_IN = 2_000, 40  # texts whose sketches are weighed for a query: so many, or this share
+_CANDIDATES, _FOREIGN = 40, 300  # those that are then profiled, for English and for another language
 _FOR_EACH_HIT = 3  # candidates at least
 _CANDIDATE_TEXT = 600_000  # bytes; long texts have fewer candidates
 _AUTHOR_TEXT = 500_000  # bytes that are pooled of one author
@@ -78,10 +78,10 @@ def search_index(
 def _texts(index: Snapshot, queries: Profiles, least: int) -> tuple[list[Rows], Pools]:
     """Each query's candidates, and the text of each."""
     model, candidates = index.model, []
-    nearest = index.nearest_texts.find(query_keys(queries), max(_NEAREST, least))
+    nearest = index.nearest_texts.find(query_keys(queries), max(_NEAREST, len(index) // _ONE_IN, least))
     for query, (products, rows, foreign) in enumerate(zip(*nearest, is_foreign(queries), strict=True)):
-        if not foreign:
-            rows = rows[np.argsort(-index.sketches.weigh(queries[query : query + 1], rows, products, model))]
+        own = queries[query : query + 1]
+        rows = rows[np.argsort(-(products if foreign else index.sketches.weigh(own, rows, products, model)))]
         affordable = np.searchsorted(np.cumsum(index.sizes(rows)), _CANDIDATE_TEXT // model.profiler.effort)
         candidates.append(rows[: max(min(affordable, _FOREIGN if foreign else _CANDIDATES), least)])
     return candidates, lambda row: np.array([row])

@@ -1,6 +1,7 @@
 """Make and change the segments of an index. The caller holds its lock."""
 
 import json
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -31,35 +32,29 @@ def with_texts(
     index: Snapshot, parts: Iterable[Collection], scheduler: str | None, progress: Progress
 ) -> Contents:
     """A segment is named after its input, so a build that was stopped finds the ones that it had made."""
-    names: dict[int, str] = {}
-    files, count, resumed = list(index.contents.segments), 0, 0
+    files, unwritten = list(index.contents.segments), deque[str]()
+    counts = Counter[str]()
+
+    def finished(part: Collection) -> None:
+        counts.update(done=len(part), bad=len(part.bad_rows))
+        progress("Indexing texts", counts["done"], round(counts["done"] / part.share))
 
     def unmade() -> Iterator[Collection]:
-        nonlocal count, resumed
         for part in _new(index, parts):
-            source = [
-                __version__,
-                index.contents.model,
-                bool(part.left_out),
-                part.documents,
-                part.authors,
-                part.texts,
-            ]
-            files.append(segment_file(json.dumps(source).encode()))
-            count += len(part)
-            if (index.folder / files[-1]).exists():
-                resumed += len(part)
-                progress("Indexing texts", resumed, round(count / part.share))
-            else:
-                names[id(part)] = files[-1]
-                yield part
+            if len(part) > len(part.bad_rows):
+                texts = [bool(part.left_out), part.documents, part.authors, part.texts]
+                files.append(segment_file(json.dumps([__version__, index.contents.model, *texts]).encode()))
+                if not (index.folder / files[-1]).exists():
+                    unwritten.append(files[-1])
+                    yield part
+                    continue
+            finished(part)
 
-    done = 0
     for part, packed in spread(partial(_segment, index.model), unmade(), scheduler):
-        _write(index.folder / names.pop(id(part)), packed)
-        done += len(part)
-        progress("Indexing texts", done + resumed, round((done + resumed) / part.share))
-    return Contents(index.contents.model, _joined(index.folder, files), index.contents.numbered + count)
+        _write(index.folder / unwritten.popleft(), packed)
+        finished(part)
+    texts, numbered = len(index) + counts["done"] - counts["bad"], index.contents.numbered + counts["done"]
+    return Contents(index.contents.model, _joined(index.folder, files), texts, numbered)
 
 
 def without_texts(
@@ -76,16 +71,18 @@ def without_texts(
     if faults:
         raise refusal(faults, ["Spell each as `samehand search` does. Nothing was removed."])
     hashes, files = {column: name_hashes(names) for column, names in wanted.items()}, []
+    left = 0
     for done, (file, segment) in enumerate(zip(index.contents.segments, index.segments, strict=True), 1):
         with noticing_damage(index.folder):
             kept = ~np.logical_or(*(np.isin(segment.array(column), own) for column, own in hashes.items()))
+            left += int(kept.sum())
             if kept.all():
                 files.append(file)
             elif kept.any():
                 records = [record for record, keep in zip(segment.records(), kept, strict=True) if keep]
                 files.append(_rewritten(index.folder, records, [segment.columns(kept)]))
         progress("Removing texts", done, len(index.segments))
-    return replace(index.contents, segments=tuple(files))
+    return replace(index.contents, segments=tuple(files), texts=left)
 
 
 def _segment(model: Model, part: Collection) -> bytes:
@@ -104,7 +101,7 @@ def _segment(model: Model, part: Collection) -> bytes:
 
 
 def _new(index: Snapshot, parts: Iterable[Collection]) -> Iterator[Collection]:
-    """Refuses names that the index has, and passes over parts with no good row."""
+    """Refuses names that the index has."""
     held = np.append(np.sort(index.hashes("documents")), np.uint64(0))
     for part in parts:
         if len(index):
@@ -122,8 +119,7 @@ def _new(index: Snapshot, parts: Iterable[Collection]) -> Iterator[Collection]:
                 raise refusal(
                     faults[:_LISTED], ["Remove that one first, or rename this one. Nothing was added."]
                 )
-        if len(part) > len(part.bad_rows):
-            yield part
+        yield part
 
 
 def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
