@@ -197,7 +197,9 @@ def _second(
     transformer = train_transformer(works, shares, lexicon, proxies, settings, checkpoint, device, progress)
     sample, writers = works.sample(shares, settings.transformer_sample, np.random.default_rng(settings.seed))
     blocks = Blocks.of(sample, lexicon, transformer, progress)
-    return Second(transformer, train_head(sample, shares[writers], blocks, settings, progress))
+    # On so few writers, as many steps as the first head takes would cost 0.01 of AUC on the dev pairs.
+    fewer = replace(settings, head_steps=max(settings.head_steps // 4, 20))
+    return Second(transformer, train_head(sample, shares[writers], blocks, fewer, progress))
 
 
 def _stage(path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:

@@ -45,7 +45,8 @@ def with_reference(
         kinds=kinds.astype(np.uint8),
         authors=np.array([len(with_several_works(texts))]),
     )
-    return replace(calibration, writers=Writers.of(list(writers.values()), profiler), trials=trials)
+    quick = replace(profiler, second=None)  # no encoder has a part in their rates
+    return replace(calibration, writers=Writers.of(list(writers.values()), quick), trials=trials)
 
 
 def nearest_authors(texts: Sequence[Text], profiler: Profiler) -> dict[str, list[str]]:
