@@ -90,6 +90,18 @@ def as_shipped(data: Path, model: Model) -> None:
         )
 
 
+def pan(data: Path, model: Model) -> None:
+    header("PAN's score, with no training and every problem answered", "Set", "AUC × c@1")
+    for name in SETS[-3:]:
+        pairs = read_pairs(data / name, labelled=True)
+        labels, scores = np.array(pairs.labels), model.log10_lr(pairs.sides)
+        # With no problem left unanswered, c@1 is the accuracy.
+        row(
+            Path(name).stem.removesuffix("-train"),
+            float(auc(labels, scores) * np.mean((scores > 0) == labels)),
+        )
+
+
 def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
@@ -120,5 +132,5 @@ def quoting(data: Path, model: Model) -> None:
 
 
 def main(data: Path, model: str | None = None) -> None:
-    for part in as_shipped, trained, quoting:
+    for part in as_shipped, pan, trained, quoting:
         part(data, load_model(model))
