@@ -1,5 +1,6 @@
 """Accuracy, calibration and wrong verdicts of the shipped model, beside two simple peers."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -102,6 +103,15 @@ def pan(data: Path, model: Model) -> None:
         )
 
 
+def rounding(data: Path, model: Model) -> None:
+    header("AUC with the first encoder in integers, as shipped, and in floats", "Set", "Integers", "Floats")
+    encoder = replace(model.profiler.encoder, ranges=None)
+    in_floats = replace(model, profiler=replace(model.profiler, encoder=encoder))
+    for name in "crosswork-100", "crosswork-1000", "modern":
+        pairs = read_pairs(data / f"pairs/{name}-dev.parquet", labelled=True)
+        row(name, *(auc(np.array(pairs.labels), own.log10_lr(pairs.sides)) for own in (model, in_floats)))
+
+
 def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
@@ -132,5 +142,5 @@ def quoting(data: Path, model: Model) -> None:
 
 
 def main(data: Path, model: str | None = None) -> None:
-    for part in as_shipped, pan, trained, quoting:
+    for part in as_shipped, pan, rounding, trained, quoting:
         part(data, load_model(model))
