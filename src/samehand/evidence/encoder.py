@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 
 from samehand.evidence.graph import HoldsSession
 from samehand.evidence.layers import BLOCK, Layers, Ranges
+from samehand.evidence.layers import Floats as Floats
 from samehand.evidence.passages import Passages
-
-Floats = NDArray[np.float32]
 
 # Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
 _STRETCHES = 32 * BLOCK, 4 * BLOCK

@@ -8,12 +8,13 @@ from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.files import pan
+from samehand.files.collection import is_document_folder
 from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
 from samehand.files.faults import check_unique, refusal
 from samehand.files.folders import is_folder
 from samehand.files.labels import LABEL_REMEDY, parse_label
 from samehand.files.prose import extract_prose
-from samehand.files.tables import read_table, shards, table_parts, table_sources
+from samehand.files.tables import read_table, table_parts, table_sources
 from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Cell, Table
 from samehand.files.terminal import quoted
 
@@ -94,7 +95,7 @@ def pair_tables(
     """A source's table, `whole` or in parts; its columns and its files; and where PAN's truth may be."""
     if is_folder(source):
         source = pan.pairs_file(Path(source)) or source
-    if is_folder(source) and not shards(source):
+    if is_document_folder(source):
         table, files = pan.read_problems(Path(source))
         return iter([table]), USUAL_COLUMNS, tuple(files), Path(source)
     sources = table_sources(source)

@@ -18,7 +18,7 @@ from samehand.tasks.search.hits import Hit, Hits
 from samehand.tasks.search.segments import Record
 from samehand.tasks.search.sketches import is_foreign, query_keys
 from samehand.tasks.search.snapshot import Rows, Snapshot
-from samehand.verifier import findings
+from samehand.verifier import findings, languages
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.comparison import DUPLICATE, read_without_copies, verdict
 from samehand.verifier.measurements import Measurements, measure
@@ -156,7 +156,7 @@ def _doubts(queries: Profiles, model: Model) -> Iterator[list[str]]:
 
 def _hit(query: str, own: _Compared, searched: int, model: Model) -> Hit:
     first, ratio = own.records[0], own.log10_lr
-    english = own.pair.foreign is None or not own.pair.foreign["languages"][0, 0]
+    english = own.pair.foreign is None or not languages.is_foreign(own.pair.foreign)[0]
     return Hit(
         query=query,
         document=first.document,

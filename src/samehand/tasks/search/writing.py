@@ -62,16 +62,16 @@ def without_texts(
 ) -> Contents:
     """Every segment that has one of them is written again without it."""
     wanted = {"documents": documents, "authors": authors}
+    hashes = {column: name_hashes(names) for column, names in wanted.items()}
     faults = [
         f"{display_name(index.folder)}: no text has the {what} {quoted(name)}."
         for what, (column, names) in zip(("name", "author"), wanted.items(), strict=True)
-        for name, found in zip(names, np.isin(name_hashes(names), index.hashes(column)), strict=True)
+        for name, found in zip(names, np.isin(hashes[column], index.hashes(column)), strict=True)
         if not (name and found)
     ]
     if faults:
         raise refusal(faults, ["Spell each as `samehand search` does. Nothing was removed."])
-    hashes, files = {column: name_hashes(names) for column, names in wanted.items()}, []
-    left = 0
+    files, left = [], 0
     for done, (file, segment) in enumerate(zip(index.contents.segments, index.segments, strict=True), 1):
         with noticing_damage(index.folder):
             kept = ~np.logical_or(*(np.isin(segment.array(column), own) for column, own in hashes.items()))
@@ -139,8 +139,9 @@ def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
 
 def _rewritten(folder: Path, records: Sequence[Record], columns: Sequence[Columns]) -> str:
     packed = pack(records, columns)
-    _write(folder / segment_file(packed), packed)
-    return segment_file(packed)
+    file = segment_file(packed)
+    _write(folder / file, packed)
+    return file
 
 
 def _write(path: Path, packed: bytes) -> None:
