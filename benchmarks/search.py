@@ -14,10 +14,10 @@ from benchmarks.inputs import passages
 from benchmarks.timing import command, seconds
 from benchmarks.verifier import header, row
 from samehand.batches import spread
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 from samehand.files import read_collection, write_table
 from samehand.files.parts import in_parts
-from samehand.verifier.measurements import Measurements
+from samehand.verifier.pairs import PairFeatures
 
 PASSAGES, QUERIES, TOP = 1_000_000, 40, 10
 _SHARDS, _RECHECKED = 10, 100
@@ -81,10 +81,12 @@ def exact_tenths(queries: list[str], texts: list[str]) -> np.ndarray:
 def _ratios(queries: list[str], texts: list[str]) -> np.ndarray:
     model = samehand.load_model()
     asked, known = (
-        model.profiler.profile(Reading.of([[text] for text in own], model.profiler.lexicon), topic=False)
+        model.extractor.extract(
+            TokenizedBatch.of([[text] for text in own], model.extractor.lexicon), topic=False
+        )
         for own in (queries, texts)
     )
-    pairs = (Measurements.between(asked[np.full(len(texts), at)], known) for at in range(len(queries)))
+    pairs = (PairFeatures.between(asked[np.full(len(texts), at)], known) for at in range(len(queries)))
     return np.array([model.weigh(own).log10_lr for own in pairs], np.float32)
 
 

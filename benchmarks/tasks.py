@@ -33,8 +33,8 @@ from samehand.tasks.changes import ChangeDetector, solve
 from samehand.training.languages import Sample, draw_sample
 from samehand.training.trials import open_sets, splice, whole_works
 from samehand.verifier.authors import labelled_texts
-from samehand.verifier.measurements import measure
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import measure
 
 DELTA_WORDS = 2000  # where cosine Delta is at its best (Evert et al. 2017)
 SPLICES = 100  # of each kind
@@ -150,7 +150,7 @@ def language_sample(data: Path) -> Sample:
     """The pairs that the shipped language-independent path is calibrated on."""
     sources = data / "benchmarks" / "novels-multilingual.parquet", data / "modern" / "train.parquet"
     collections = [read_collection(source, authors=True) for source in sources]
-    return draw_sample(collections, samehand.load_model().profiler.lexicon)
+    return draw_sample(collections, samehand.load_model().extractor.lexicon)
 
 
 def without(language: str, data: Path) -> Model:
@@ -240,7 +240,7 @@ def languages(data: Path) -> Iterator[str]:
                 rows["same"].to_numpy(),
             )
         chosen, joined = without(language, data), [(a[0], " ".join(b)) for a, b in sides]
-        found = chosen.weigh(measure(sides, chosen.profiler)).log10_lr
+        found = chosen.weigh(measure(sides, chosen.extractor)).log10_lr
         baseline = CharNgrams().scorer().fit(joined, labels).decision_function(joined)
         yield f"{name}: {quality(labels, found)}; character 4-grams, AUC {auc(labels, baseline):.3f}"
     drawn = language_sample(data)

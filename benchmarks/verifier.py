@@ -11,8 +11,8 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScale
 from samehand import load_model
 from samehand.files import Pairs, read_pairs
 from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
-from samehand.verifier.measurements import measure
 from samehand.verifier.model import DECISIVE, Model
+from samehand.verifier.pairs import measure
 
 SETS = [
     "pairs/contest-dev.csv",
@@ -105,8 +105,8 @@ def pan(data: Path, model: Model) -> None:
 
 def rounding(data: Path, model: Model) -> None:
     header("AUC with the first encoder in integers, as shipped, and in floats", "Set", "Integers", "Floats")
-    encoder = replace(model.profiler.encoder, ranges=None)
-    in_floats = replace(model, profiler=replace(model.profiler, encoder=encoder))
+    encoder = replace(model.extractor.encoder, ranges=None)
+    in_floats = replace(model, extractor=replace(model.extractor, encoder=encoder))
     for name in "crosswork-100", "crosswork-1000", "modern":
         pairs = read_pairs(data / f"pairs/{name}-dev.parquet", labelled=True)
         row(name, *(auc(np.array(pairs.labels), own.log10_lr(pairs.sides)) for own in (model, in_floats)))
@@ -116,7 +116,7 @@ def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
     labels = np.array(dev.labels)
-    seen, unseen = (measure(pairs.sides, model.profiler) for pairs in (train, dev))
+    seen, unseen = (measure(pairs.sides, model.extractor) for pairs in (train, dev))
     for name, topic in ("samehand", True), ("samehand, `--style-only`", False):
         fitted = model.adapted(seen, train.labels, topic=topic)
         ratios = fitted.weigh(unseen).log10_lr

@@ -6,7 +6,7 @@ import pytest
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from samehand import SamehandError, Verifier, load_model  # noqa: E402
-from samehand.evidence.passages import Passages  # noqa: E402
+from samehand.features.passages import Passages  # noqa: E402
 from samehand.metrics import auc  # noqa: E402
 from samehand.training import Settings, build, learner  # noqa: E402
 from samehand.training.build import split_authors  # noqa: E402
@@ -30,13 +30,13 @@ def texts(write_as):
 
 
 def test_the_runtime_computes_what_torch_trained():
-    lexicon, settings = load_model().profiler.lexicon, Settings.parse([*SMALL, "layers=3"])
+    lexicon, settings = load_model().extractor.lexicon, Settings.parse([*SMALL, "layers=3"])
     network, symbols = EncoderNetwork(lexicon, settings), torch.randint(0, 300, (3, 2500))
     network(symbols)  # moves the running means off their start
     encodings = network.eval().export().encode(Passages.each(list(symbols.numpy().astype(np.int32))))
     assert encodings == pytest.approx(network(symbols).detach().numpy(), abs=1e-4)
 
-    from samehand.evidence.encoder import head_inputs
+    from samehand.features.encoder import head_inputs
 
     head, sizes = HeadNetwork(settings.size).eval(), np.array([20, 200, 2000])
     expected = head(torch.from_numpy(head_inputs(encodings, sizes)))
@@ -74,7 +74,7 @@ def roberta(tmp_path_factory, prose):
 def test_the_runtime_computes_nearly_the_transformer_that_torch_trained(roberta):
     from samehand.training.transformer import TransformerNetwork, _pretrained
 
-    network = TransformerNetwork(*_pretrained(Settings.parse(roberta)), load_model().profiler.lexicon, 24)
+    network = TransformerNetwork(*_pretrained(Settings.parse(roberta)), load_model().extractor.lexicon, 24)
     symbols = torch.randint(1, 900, (6, 50))
     network(symbols)
     ours = network.export(symbols).encode(Passages.each(list(symbols.numpy().astype(np.int32))))
@@ -89,7 +89,7 @@ def test_a_transformer_is_built_beside_the_encoder_and_saved_with_it(
     Verifier(model).save(tmp_path / "model")
     pairs, labels = labelled_pairs
     ratios = Verifier(tmp_path / "model").log10_lr(pairs)
-    assert model.profiler.size == 48 and auc(np.array(labels), ratios) > 0.8
+    assert model.extractor.size == 48 and auc(np.array(labels), ratios) > 0.8
     assert ratios == pytest.approx(Verifier(model).log10_lr(pairs), abs=1e-5)
 
 
@@ -111,7 +111,7 @@ def test_a_stopped_run_resumes_to_the_same_model(tmp_path, texts, monkeypatch):
         build(texts, tmp_path / "whole", settings),
     )
     assert steps == list(range(1, len(steps) + 1))
-    assert resumed.profiler.encoder.projection == pytest.approx(whole.profiler.encoder.projection, abs=1e-4)
+    assert resumed.extractor.encoder.projection == pytest.approx(whole.extractor.encoder.projection, abs=1e-4)
 
 
 def test_calibration_authors_are_kept_apart(texts):

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samehand import Verifier, compare, load_model
-from samehand.evidence.named_habits import NAMES, count_habits
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.named_habits import NAMES, count_habits
 from samehand.files import read_pairs
 from samehand.text import normalise
 from samehand.verifier.reference import Trials
@@ -117,7 +117,7 @@ def test_texts_that_say_nothing_get_no_style_marks_and_no_error_rates(prose):
 def test_habits_are_counted_as_a_reader_would():
     text = "And so it went; and I didn't mind - much. But we've a well-known cat — an old one; THE cat."
     counts = dict(
-        zip(NAMES, count_habits(Reading.of([[text]], load_model().profiler.lexicon))[0], strict=True)
+        zip(NAMES, count_habits(TokenizedBatch.of([[text]], load_model().extractor.lexicon))[0], strict=True)
     )
     expected = {"semicolons": 2, "“and”": 2, "sentences that open with “And”": 1, "contractions": 2}
     expected |= {"dashes": 2, "“a” and “an”": 2, "“the”": 1, "sentences that open with “The”": 0}

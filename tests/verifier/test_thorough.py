@@ -65,7 +65,7 @@ def test_a_copy_that_is_saved_is_whole(prose, tmp_path):
 def test_a_users_own_model_of_that_name_comes_first(tmp_path, monkeypatch):
     shutil.copytree(storage.SHIPPED, tmp_path / "thorough")
     monkeypatch.chdir(tmp_path)
-    assert load_model("thorough").profiler.second is None
+    assert load_model("thorough").extractor.second is None
 
 
 def test_it_ranks_short_passages_better_than_the_default(shared_data):

@@ -17,8 +17,8 @@ from samehand.recipes.catalogue import DESCRIPTION, PARTS, VERIFIER, is_saved_re
 from samehand.recipes.watching import watching
 from samehand.verifier import storage
 from samehand.verifier.calibration import CHANNELS, Doubles
-from samehand.verifier.measurements import Measurements, Pair, measure
 from samehand.verifier.model import Model, check_classes
+from samehand.verifier.pairs import Pair, PairFeatures, measure
 
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe
@@ -70,7 +70,7 @@ class VerifierSystem:
         return self.fitted.log10_lr(pairs, self.ignore, progress)
 
     def scoring(self, pairs: Sequence[Pair], labels: Rows, progress: Progress = silent) -> Scoring:
-        measured: Measurements = measure(pairs, self.fitted.profiler, self.ignore, progress)
+        measured: PairFeatures = measure(pairs, self.fitted.extractor, self.ignore, progress)
 
         def score(train: Rows | None, test: Rows) -> Scored:
             model = self.fitted

@@ -29,7 +29,7 @@ from samehand.recipes.settings import spelt
 
 FORMAT = 1
 
-_OUR_PACKAGES = "samehand.recipes.", "samehand.verifier.", "samehand.evidence."
+_OUR_PACKAGES = "samehand.recipes.", "samehand.verifier.", "samehand.features."
 _TREE = "sklearn.tree._tree.Tree"  # skops cannot vouch for its indices, so `_check_tree` does
 _SPARSE = "scipy.sparse._csr.csr_matrix", "scipy.sparse._csr.csr_array"
 _PLAIN = {_TREE, *_SPARSE, "numpy.dtype", "pathlib.PosixPath", "pathlib.WindowsPath"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.evidence.languages import ENGLISH
+from samehand.features.languages import ENGLISH
 from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution_result import Attribution
@@ -51,7 +51,7 @@ def attribute(
             f"{candidates.unread:.0%} of the known text was passed over, from those who have most."
         )
     chosen = load_model(model)
-    language = main_language(languages_of(candidates.texts, chosen.profiler))
+    language = main_language(languages_of(candidates.texts, chosen.extractor))
     judge = Judge(candidates, chosen, closed, classifier, language, progress)
     answers = [
         answer

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence.sparse import count_rows
+from samehand.features.sparse import count_rows
 from samehand.progress import Progress, silent
 from samehand.tasks.paragraphs import narration
 from samehand.tasks.ratios import ratios

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence.profiles import Profiler
+from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
 from samehand.tasks.attribution_result import DecidingHabit
 from samehand.tasks.features import CONTENT, STYLE, Counts, Space, count, likeness
@@ -77,12 +77,17 @@ class Pieces:
     """Texts, counted piece by piece."""
 
     def __init__(
-        self, texts: Sequence[str], profiler: Profiler, english: bool, content: bool, progress: Progress
+        self,
+        texts: Sequence[str],
+        extractor: FeatureExtractor,
+        english: bool,
+        content: bool,
+        progress: Progress,
     ) -> None:
         cut = [pieces(text, PIECE) for text in texts]
         parts = [part for own in cut for part in own]
         self.owners = np.repeat(np.arange(len(cut)), list(map(len, cut)))
-        self.counts: Counts = count(parts, profiler, english=english, content=content, progress=progress)
+        self.counts: Counts = count(parts, extractor, english=english, content=content, progress=progress)
         self.words = np.bincount(self.owners, self.counts.words).astype(np.int64)
         self.sums = csr_array((np.ones(len(parts), np.float32), (self.owners, np.arange(len(parts)))))
         self.means = csr_array(self.sums / self.sums.sum(1)[:, None])
@@ -97,9 +102,9 @@ class Separator:
     """Learns what tells the candidates apart. Without `content` it sees style alone."""
 
     def __init__(
-        self, known: Known, profiler: Profiler, *, english: bool, content: bool, progress: Progress
+        self, known: Known, extractor: FeatureExtractor, *, english: bool, content: bool, progress: Progress
     ) -> None:
-        self._names, self._reader = known.names, (profiler, english, content, progress)
+        self._names, self._reader = known.names, (extractor, english, content, progress)
         self._known = own = Pieces(known.texts, *self._reader)
         self._space = Space.of(own.counts)
         self._vectors = self._space.vectors(own.counts)

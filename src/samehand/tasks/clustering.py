@@ -10,7 +10,7 @@ import numpy as np
 from scipy.linalg import eigh
 
 from samehand.errors import SamehandError
-from samehand.evidence.languages import ENGLISH, language_name
+from samehand.features.languages import ENGLISH, language_name
 from samehand.progress import Progress, silent
 from samehand.tasks.distances import Table, style_table
 from samehand.tasks.joins import Joins
@@ -129,9 +129,9 @@ def cluster(
             f"{given.name}: there {'is 1 text' if len(given) == 1 else f'are {len(given):,} texts'}, and "
             f"clustering takes from 2 to {MOST_TEXTS:,}.\nGive a folder or a table of so many."
         )
-    codes = languages_of(given.texts, chosen.profiler)
+    codes = languages_of(given.texts, chosen.extractor)
     language = main_language(codes)
-    table = features or style_table(given.texts, chosen.profiler, language == ENGLISH, progress)
+    table = features or style_table(given.texts, chosen.extractor, language == ENGLISH, progress)
     distances = table.distances()
     tree = Tree.of(distances)
     joins = Joins.of(tree, distances, given.texts, chosen, progress)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from samehand.evidence.encoder import Floats, unit
-from samehand.evidence.profiles import Profiler
+from samehand.features.encoder import Floats, unit
+from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
 from samehand.tasks.candidates import Pieces
 from samehand.verifier.calibration import Doubles
@@ -58,9 +58,11 @@ class Table:
         return even
 
 
-def style_table(texts: Sequence[str], profiler: Profiler, english: bool, progress: Progress) -> Table:
+def style_table(
+    texts: Sequence[str], extractor: FeatureExtractor, english: bool, progress: Progress
+) -> Table:
     """Cosine Delta, over more kinds of feature than words."""
-    read = Pieces(texts, profiler, english, True, progress)
+    read = Pieces(texts, extractor, english, True, progress)
     blocks = [
         weight**0.5 * _standardised(read.sums @ read.counts.families[name])
         for name, weight in FAMILIES.items()

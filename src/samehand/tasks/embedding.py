@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from samehand.batches import in_batches, spread, with_progress
-from samehand.evidence.encoder import Floats, unit
-from samehand.evidence.profiles import Profiler
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats, unit
+from samehand.features.extractor import FeatureExtractor
 from samehand.files import Collection
 from samehand.files.streams import Options, as_stream
 from samehand.progress import Progress, silent
@@ -23,22 +23,24 @@ def embed(
 
     `texts` is a text, any iterable of texts, a DataFrame, or the `Path` of a file, a folder or a table.
     """
-    profiler = load_model(model).profiler
+    extractor = load_model(model).extractor
     parts = as_stream(texts, spread, Options(named=False)).parts
-    done = embeddings(parts, profiler, scheduler, progress)
-    return np.concatenate([np.zeros((0, profiler.size), np.float32), *(own for _, own in done)])
+    done = embeddings(parts, extractor, scheduler, progress)
+    return np.concatenate([np.zeros((0, extractor.size), np.float32), *(own for _, own in done)])
 
 
 def embeddings(
-    parts: Iterable[Collection], profiler: Profiler, scheduler: str | None, progress: Progress
+    parts: Iterable[Collection], extractor: FeatureExtractor, scheduler: str | None, progress: Progress
 ) -> Iterator[tuple[Collection, Floats]]:
-    return with_progress(spread(partial(_vectors, profiler), parts, scheduler), "Embedding texts", progress)
+    return with_progress(spread(partial(_vectors, extractor), parts, scheduler), "Embedding texts", progress)
 
 
-def _vectors(profiler: Profiler, part: Collection) -> Floats:
+def _vectors(extractor: FeatureExtractor, part: Collection) -> Floats:
     def vectors(batch: list[str]) -> Floats:
-        return unit(profiler.style(Reading.of([[text] for text in batch], profiler.lexicon).passages)[1])
+        return unit(
+            extractor.style(TokenizedBatch.of([[text] for text in batch], extractor.lexicon).passages)[1]
+        )
 
     return np.concatenate(
-        list(in_batches(vectors, part.cleaned().texts, lambda text: profiler.effort * len(text)))
+        list(in_batches(vectors, part.cleaned().texts, lambda text: extractor.effort * len(text)))
     )

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, vstack
 
 from samehand.batches import in_batches
-from samehand.evidence.any_language import Keys, Outline
-from samehand.evidence.encoder import Floats, unit
-from samehand.evidence.profiles import Profiler
-from samehand.evidence.reading import Reading
-from samehand.evidence.sparse import count_rows, over_rows
+from samehand.features.any_language import Keys, Outline
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats, unit
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.sparse import count_rows, over_rows
 from samehand.progress import Progress, silent
 from samehand.text.tokens import code_points, run_hashes, scramble
 
@@ -38,11 +38,16 @@ class Counts:
 
 
 def count(
-    texts: Sequence[str], profiler: Profiler, *, english: bool, content: bool, progress: Progress = silent
+    texts: Sequence[str],
+    extractor: FeatureExtractor,
+    *,
+    english: bool,
+    content: bool,
+    progress: Progress = silent,
 ) -> Counts:
     """Without `content`, no name, rare word or topic word is counted."""
     parts, done = [], 0
-    for part in in_batches(lambda batch: _count(batch, profiler, english, content), texts, len):
+    for part in in_batches(lambda batch: _count(batch, extractor, english, content), texts, len):
         parts.append(part)
         progress("Reading texts", done := done + len(part.words), len(texts))
     return Counts(
@@ -104,13 +109,13 @@ def _products(first: csr_array, second: csr_array) -> Floats:
     return total
 
 
-def _count(texts: list[str], profiler: Profiler, english: bool, content: bool) -> Counts:
-    reading = Reading.of([[text] for text in texts], profiler.lexicon)
+def _count(texts: list[str], extractor: FeatureExtractor, english: bool, content: bool) -> Counts:
+    reading = TokenizedBatch.of([[text] for text in texts], extractor.lexicon)
     tokens = reading.tokens if english else reading.tokens.elided()
     outline = Outline(tokens, reading.owners, ~reading.repeated, len(texts))
     if english:
-        lexicon = profiler.lexicon
-        encodings = np.hstack([unit(vectors) for vectors in profiler.style(reading.passages)[:2]])
+        lexicon = extractor.lexicon
+        encodings = np.hstack([unit(vectors) for vectors in extractor.style(reading.passages)[:2]])
         symbols = lexicon.read(tokens)[0]
         habits, shapes = (
             scramble(seen[symbols].astype(np.uint64)) for seen in (lexicon.habits, lexicon.outlines)

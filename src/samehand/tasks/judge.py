@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
-from samehand.evidence.languages import ENGLISH
+from samehand.features.languages import ENGLISH
 from samehand.progress import Progress
 from samehand.tasks.attribution_result import Answer, Check
 from samehand.tasks.candidates import Known, Separator
@@ -59,7 +59,7 @@ class Judge:
         self.known = known if closed else replace(known, texts=without_copies(known.texts)[0])
         english, content = language == ENGLISH, closed and not classifier
         self.separator = Separator(
-            self.known, model.profiler, english=english, content=content, progress=progress
+            self.known, model.extractor, english=english, content=content, progress=progress
         )
 
         tested = np.flatnonzero(known.testable & (len(known.names) > 1))
@@ -93,7 +93,7 @@ class Judge:
         own = texts if self._closed else without_copies(self._original, texts)[1]
         read, names = self.separator.read(own), self.known.names
         ranked = self._rank(own, read.scored.scores, read.scored.style)
-        foreign = np.array(languages_of(texts, self.model.profiler, self._language)) != self._language
+        foreign = np.array(languages_of(texts, self.model.extractor, self._language)) != self._language
         ranked.chances[foreign] = 1 / len(names)
         order = np.argsort(-ranked.chances, axis=1, kind="stable")
         explained = not self._classifier and len(names) > 1

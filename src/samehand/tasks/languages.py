@@ -6,23 +6,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from samehand.batches import in_batches
-from samehand.evidence.gauges import GAUGES, Gauges
-from samehand.evidence.languages import ENGLISH, chances, identify, language_name
-from samehand.evidence.profiles import Profiler
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.languages import ENGLISH, chances, identify, language_name
+from samehand.features.novelty import NOVELTY_FEATURES, NoveltyCounter
 from samehand.tasks.texts import sample
-from samehand.verifier.measurements import UNKNOWN_WORDS
+from samehand.verifier.pairs import UNKNOWN_WORDS
 
 
-def languages_of(texts: Sequence[str], profiler: Profiler, expected: str | None = None) -> list[str]:
+def languages_of(texts: Sequence[str], extractor: FeatureExtractor, expected: str | None = None) -> list[str]:
     """Each text's code. A text that could be in the `expected` language, or in that of the others, is."""
-    gauges = Gauges(profiler.lexicon)
+    novelty = NoveltyCounter(extractor.lexicon)
 
     def read(batch: list[str]) -> list[str]:
-        reading = Reading.of([[text] for text in batch], profiler.lexicon)
-        words, shares = gauges.read(reading.passages)
+        reading = TokenizedBatch.of([[text] for text in batch], extractor.lexicon)
+        words, shares = novelty.read(reading.passages)
         codes = np.where(words < 20, expected or ENGLISH, ENGLISH).astype(object)
-        doubted = np.flatnonzero(shares[:, GAUGES.index("language")] > UNKNOWN_WORDS)
+        doubted = np.flatnonzero(shares[:, NOVELTY_FEATURES.index("language")] > UNKNOWN_WORDS)
         if len(doubted):
             codes[doubted] = identify(chances(reading.tokens, doubted.tolist()), expected)
         return codes.tolist()

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Doubles
-from samehand.verifier.measurements import Pair, measure
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import Pair, measure
 
 _STYLE = [at for at, channel in enumerate(CHANNELS) if channel not in ("topic", "copied")]
 _SOFT_BOUND = 4
@@ -27,12 +27,12 @@ class Ratios:
 def ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> Ratios:
     if not pairs:
         return Ratios(np.zeros(0), np.zeros(0), np.zeros(0), [])
-    measured = measure(pairs, model.profiler, progress=progress, topic=model.weighs_topic)
+    measured = measure(pairs, model.extractor, progress=progress, topic=model.weighs_topic)
     weighing = model.weigh(measured)
     trust = weighing.trust.min(1)
     return Ratios(
         cautious=weighing.parts[:, _STYLE].sum(1),
-        plain=_SOFT_BOUND * np.tanh(weighing.unchecked / _SOFT_BOUND),
+        plain=_SOFT_BOUND * np.tanh(weighing.raw_llr / _SOFT_BOUND),
         trust=trust.min(1),
-        doubts=[DOUBTS[own.argmin()] if own.min() < 0.5 else "" for own in trust],
+        doubts=[NOVELTY_FLAGS[own.argmin()] if own.min() < 0.5 else "" for own in trust],
     )

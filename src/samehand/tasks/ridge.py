@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import inv
 
-from samehand.evidence.encoder import Floats
+from samehand.features.encoder import Floats
 from samehand.verifier.calibration import Doubles
 
 _PENALTY = 0.2  # as a share of a text's likeness to itself; accuracy is level from 0.1 to 0.5

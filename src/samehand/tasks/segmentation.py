@@ -128,7 +128,7 @@ def segment(
     changes, chances = detector.find_changes(boundaries) if detector else find_changes(boundaries)
     spans, starts = list(pairwise([0, *changes, len(paragraphs)])), boundaries.starts.tolist()
     whole = " ".join(boundaries.paragraphs)
-    codes = languages_of(pieces(whole, 300), chosen.profiler)
+    codes = languages_of(pieces(whole, 300), chosen.extractor)
 
     cautions = list(_cautions(starts, codes, detector is not None))
     if not changes and not detector and chances.sum() > _NOTABLE:

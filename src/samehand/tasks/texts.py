@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.evidence.copied import find_runs
+from samehand.features.copied import find_runs
 from samehand.files import Collection, Document, as_document, as_documents, read_collection
 from samehand.files.tables.frames import is_frame
 from samehand.text import tokenise

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from samehand.errors import SamehandError
-from samehand.evidence.encoder import Encoder
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
-from samehand.evidence.profiles import Profiler, Second
-from samehand.evidence.registers import Registers
+from samehand.features.encoder import Encoder
+from samehand.features.extractor import FeatureExtractor, TransformerBranch
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
+from samehand.features.registers import Registers
 from samehand.files import replacing_file
 from samehand.progress import Progress, silent
 from samehand.recipes.devices import choose_device
@@ -99,26 +99,26 @@ def build(
         genres = sorted({text.genre for text in training})
         return _start(prepared, genres, settings, checkpoints / f"encoder-{encoder_run}.pt", where, progress)
 
-    profiler = _stage(
+    extractor = _stage(
         checkpoints / f"profiler-{profiler_run}.safetensors",
-        Profiler,
+        FeatureExtractor,
         lambda: _profiler(first(), settings, progress),
     )
     if settings.transformer:
         checkpoint = checkpoints / f"transformer-{transformer_run}.pt"
         second = _stage(
             checkpoints / f"second-{run}.safetensors",
-            Second,
+            TransformerBranch,
             lambda: _second(first(), settings, checkpoint, where, progress),
         )
-        profiler = replace(profiler, second=second)
-    calibration = calibrate_on(held, profiler, settings, progress)
+        extractor = replace(extractor, second=second)
+    calibration = calibrate_on(held, extractor, settings, progress)
     about = {
         "training_authors": len({text.author for text in training}),
         "calibration_authors": len({text.author for text in held}),
         "settings": asdict(settings),
     }
-    return Model(profiler, calibration, f"{name} {run[:8]}", about=about)
+    return Model(extractor, calibration, f"{name} {run[:8]}", about=about)
 
 
 def split_authors(texts: Sequence[Text], share: float) -> tuple[list[Text], list[Text]]:
@@ -174,13 +174,13 @@ def _start(
     )
 
 
-def _profiler(start: Start, settings: Settings, progress: Progress) -> Profiler:
+def _profiler(start: Start, settings: Settings, progress: Progress) -> FeatureExtractor:
     lexicon, works, shares, encoder, _ = start
     rng = np.random.default_rng(settings.seed)
     writers = rng.choice(len(shares), 20_000, p=shares)
     samples = Passages.each(list(works.crops(writers, 400, rng)))
-    encoder = encoder.in_integers(lexicon.styles[samples.symbols[:_RANGED]])
-    return Profiler(
+    encoder = encoder.quantize(lexicon.styles[samples.symbols[:_RANGED]])
+    return FeatureExtractor(
         lexicon=lexicon,
         encoder=encoder,
         head=train_head(works, shares, Blocks.of(works, lexicon, encoder, progress), settings, progress),
@@ -192,14 +192,14 @@ def _profiler(start: Start, settings: Settings, progress: Progress) -> Profiler:
 
 def _second(
     start: Start, settings: Settings, checkpoint: Path, device: torch.device, progress: Progress
-) -> Second:
+) -> TransformerBranch:
     lexicon, works, shares, _, proxies = start
     transformer = train_transformer(works, shares, lexicon, proxies, settings, checkpoint, device, progress)
     sample, writers = works.sample(shares, settings.transformer_sample, np.random.default_rng(settings.seed))
     blocks = Blocks.of(sample, lexicon, transformer, progress)
     # On so few writers, as many steps as the first head takes would cost 0.01 of AUC on the dev pairs.
     fewer = replace(settings, head_steps=max(settings.head_steps // 4, 20))
-    return Second(transformer, train_head(sample, shares[writers], blocks, fewer, progress))
+    return TransformerBranch(transformer, train_head(sample, shares[writers], blocks, fewer, progress))
 
 
 def _stage(path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:

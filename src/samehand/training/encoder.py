@@ -7,8 +7,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from samehand.evidence.encoder import Encoder
-from samehand.evidence.lexicon import Lexicon
+from samehand.features.encoder import Encoder
+from samehand.features.lexicon import Lexicon
 from samehand.progress import Progress
 from samehand.training.learner import Learner, fit
 from samehand.training.network import EncoderNetwork

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from samehand.evidence.encoder import unit
-from samehand.evidence.habits import PIECE, Habits, patterns
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
+from samehand.features.encoder import unit
+from samehand.features.habits import PIECE, Habits, patterns
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
 from samehand.progress import Progress
 from samehand.training.works import Indices, Works
 

@@ -11,10 +11,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from samehand.batches import in_batches
-from samehand.evidence.encoder import LONGEST, Encoder, Floats, Head, head_inputs
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
-from samehand.evidence.transformer import Transformer
+from samehand.features.encoder import LONGEST, Encoder, Floats, Head, head_inputs
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
+from samehand.features.transformer import Transformer
 from samehand.progress import Progress
 from samehand.training.network import HeadNetwork
 from samehand.training.settings import Settings
@@ -80,7 +80,7 @@ def train_head(
     genre_shares = np.bincount(works.genres, shares) / shares.sum()
     replies = _replies(works)
 
-    def profile(firsts: Indices, stops: Indices, length: float) -> tuple[Tensor, Tensor]:
+    def extract(firsts: Indices, stops: Indices, length: float) -> tuple[Tensor, Tensor]:
         return network(torch.from_numpy(head_inputs(*blocks.stretch(firsts, stops, length, rng))))
 
     for step in range(settings.head_steps):
@@ -90,8 +90,8 @@ def train_head(
         low, high = works.firsts[writers], works.firsts[writers + 1]
         middle = rng.integers(low + 1, high)
         length = np.exp(rng.uniform(np.log(_BLOCK), np.log(LONGEST / 2)))
-        first, first_leaning = profile(low, middle, length)
-        second, second_leaning = profile(middle, high, length * rng.choice([0.25, 1, 1, 1, 4]))
+        first, first_leaning = extract(low, middle, length)
+        second, second_leaning = extract(middle, high, length * rng.choice([0.25, 1, 1, 1, 4]))
         scores = first @ second.T + first_leaning[:, None] + second_leaning
         strangers = torch.from_numpy(writers[:, None] != writers)
         wrong = (functional.softplus(scores) * strangers).sum() / strangers.sum().clamp(min=1)
@@ -99,7 +99,7 @@ def train_head(
         beside = replies[works.genres[works.writers[replies[:, 0]]] == genre]
         if len(beside):
             chosen = beside[rng.integers(len(beside), size=_WRITERS // 2)].T
-            (one, one_leaning), (other, other_leaning) = (profile(side, side + 1, length) for side in chosen)
+            (one, one_leaning), (other, other_leaning) = (extract(side, side + 1, length) for side in chosen)
             in_thread = functional.softplus((one * other).sum(1) + one_leaning + other_leaning).mean()
             wrong = torch.lerp(wrong, in_thread, settings.thread_weight)
         optimiser.zero_grad()

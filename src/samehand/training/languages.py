@@ -17,10 +17,10 @@ from sklearn.linear_model import LogisticRegression
 
 from samehand.batches import in_batches
 from samehand.errors import SamehandError
-from samehand.evidence.any_language import Outline, rates
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.profiles import GAUGES, SCORES
-from samehand.evidence.reading import Reading
+from samehand.features.any_language import Outline, rates
+from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES
+from samehand.features.lexicon import Lexicon
 from samehand.files import Collection, read_collection, replacing_file
 from samehand.progress import Progress, silent
 from samehand.text import tokenise
@@ -29,7 +29,7 @@ from samehand.verifier.arrays import to_arrays
 from samehand.verifier.authors import Text, draw_pairs, labelled_texts, with_several_works
 from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
 from samehand.verifier.fitting import Labels, calibrate
-from samehand.verifier.measurements import Measurements, Pair
+from samehand.verifier.pairs import Pair, PairFeatures
 from samehand.verifier.storage import load_model
 
 _PAIRS = 3000  # of each kind, from each collection
@@ -41,7 +41,7 @@ _NEAREST = 0.2  # of the authors of a genre
 class Sample:
     """Measured pairs, from which a calibration with any language left out is quick to fit."""
 
-    pairs: Measurements
+    pairs: PairFeatures
     kinds: Labels
     genres: np.ndarray[tuple[int], np.dtype[np.str_]]
     authors: dict[str, int]  # in each genre, of those who have several works
@@ -67,7 +67,7 @@ class Sample:
         return replace(fitted, ordinary=unblended(fitted.ordinary), close=unblended(fitted.close))
 
 
-def _blend(pairs: Measurements, labels: Labels) -> Doubles:
+def _blend(pairs: PairFeatures, labels: Labels) -> Doubles:
     """A weight for each score, for all lengths. What a score is worth grows with the root of the length."""
     length = np.log(np.clip(pairs.length, 40, 1500) / 400)[:, None]
     scores = pairs.scores[:, languages.SCORE_PLACES] * np.exp(length / 2)
@@ -101,20 +101,23 @@ def draw_sample(
     for part in in_batches(lambda batch: _measure(batch, lexicon), pairs, _characters):
         parts.append(part)
         progress("Comparing pairs", done := done + len(part), len(pairs))
-    return Sample(Measurements.join(parts), np.array(kinds), np.array(genres), authors)
+    return Sample(PairFeatures.join(parts), np.array(kinds), np.array(genres), authors)
 
 
 def _characters(pair: Pair) -> int:
     return sum(map(len, (*pair[0], *pair[1])))
 
 
-def _measure(pairs: list[Pair], lexicon: Lexicon) -> Measurements:
+def _measure(pairs: list[Pair], lexicon: Lexicon) -> PairFeatures:
     """No English channel is run, so the result holds for any encoder."""
-    reading, size = Reading.of([side for pair in pairs for side in pair], lexicon, paired=True), len(pairs)
-    blank = Measurements(
+    reading, size = (
+        TokenizedBatch.of([side for pair in pairs for side in pair], lexicon, paired=True),
+        len(pairs),
+    )
+    blank = PairFeatures(
         np.zeros((size, len(SCORES)), np.float32),
         np.zeros((size, 2), np.int64),
-        np.zeros((size, 2, len(GAUGES)), np.float32),
+        np.zeros((size, 2, len(NOVELTY_FEATURES)), np.float32),
         np.zeros(size, np.float32),
         languages.measure_foreign(reading, np.ones(size, bool), english=True),
     )
@@ -146,7 +149,7 @@ def main() -> None:
     try:
         collections = [read_collection(source, authors=True) for source in arguments.texts]
         with showing_progress() as progress:
-            sample = draw_sample(collections, load_model().profiler.lexicon, progress=progress)
+            sample = draw_sample(collections, load_model().extractor.lexicon, progress=progress)
         with replacing_file(arguments.output, inputs=arguments.texts) as stream:
             stream.write(save(to_arrays(sample.calibration())))
     except SamehandError as error:

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from samehand.evidence.encoder import Encoder, Floats, Head
-from samehand.evidence.lexicon import Lexicon
+from samehand.features.encoder import Encoder, Floats, Head
+from samehand.features.lexicon import Lexicon
 from samehand.training.settings import Settings
 
 

@@ -5,8 +5,8 @@ import torch
 from numpy.typing import NDArray
 from torch.nn import functional
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.lexicon import Lexicon
+from samehand.features.encoder import Floats
+from samehand.features.lexicon import Lexicon
 from samehand.progress import Progress
 from samehand.training.network import array
 from samehand.training.settings import Settings

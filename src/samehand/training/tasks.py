@@ -80,7 +80,7 @@ def cohort_trials(
             [" ".join(text) for text, _ in rows], [a for _, a in rows], [*map(str, range(len(rows)))]
         )
         style = (
-            Separator(known, model.profiler, english=True, content=False, progress=silent)
+            Separator(known, model.extractor, english=True, content=False, progress=silent)
             .read(trial.questioned)
             .scored.style
         )
@@ -121,7 +121,7 @@ def join_trials(
     """For each collection: its joins, and the share of pairs across each with one author."""
     for done in range(_COLLECTIONS):
         texts, authors = draw_collection(books, posts, rng)
-        distances = style_table(texts, model.profiler, True, silent).distances()
+        distances = style_table(texts, model.extractor, True, silent).distances()
         tree, same = Tree.of(distances), np.equal.outer(authors, authors)
         shares = [
             same[np.ix_(tree.members[left], tree.members[right])].mean() for left, right in tree.children

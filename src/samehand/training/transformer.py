@@ -11,9 +11,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from samehand.errors import SamehandError
-from samehand.evidence.graph import whole_weights
-from samehand.evidence.lexicon import Lexicon, Placeholder
-from samehand.evidence.transformer import WINDOW, Linear, Transformer
+from samehand.features.graph import whole_weights
+from samehand.features.lexicon import Lexicon, Placeholder
+from samehand.features.transformer import WINDOW, Linear, Transformer
 from samehand.progress import Progress
 from samehand.text import Shape
 from samehand.training.learner import Learner, fit

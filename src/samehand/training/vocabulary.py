@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from samehand.evidence.lexicon import TITLES, Lexicon, Placeholder, placeholders
+from samehand.features.lexicon import TITLES, Lexicon, Placeholder, placeholders
 from samehand.text import Shape, Tokens, tokenise
 from samehand.training.works import Works
 

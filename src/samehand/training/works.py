@@ -10,8 +10,8 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
 from samehand.progress import Progress
 from samehand.text import tokenise
 from samehand.verifier.authors import Text

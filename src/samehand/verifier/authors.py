@@ -11,7 +11,7 @@ import numpy as np
 
 from samehand.errors import SamehandError
 from samehand.files import Collection
-from samehand.verifier.measurements import Pair
+from samehand.verifier.pairs import Pair
 
 _CHARACTERS = 5.6  # a word, with its space
 _SENTENCE_END = re.compile(r"[.!?][\"'”’]?\s+|\n+")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.profiles import GAUGES, SCORES
-from samehand.verifier.measurements import Measurements
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES
+from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.reference import Trials, Writers
 
 Doubles = NDArray[np.float64]
@@ -16,7 +16,7 @@ Doubles = NDArray[np.float64]
 # Every table below has a row for each of these lengths in words, and is interpolated between them.
 LENGTHS = np.array([20, 50, 120, 300, 1000, 3000])
 CHANNELS = ("style", "habits", "topic", "lengths", "copied")
-DOUBTS = ("short", *GAUGES)
+NOVELTY_FLAGS = ("short", *NOVELTY_FEATURES)
 OVERLAP = 0.05  # a pair overlaps if this share of one side is copied
 
 _NO_WORDS, _ENOUGH_WORDS = 5, 25
@@ -34,8 +34,8 @@ class Weighing:
     """One row a pair."""
 
     parts: Doubles  # what each of the `CHANNELS` adds to the log10 ratio
-    trust: Doubles  # (pairs, 2 sides, `DOUBTS`), from 1 (no doubt) to 0
-    unchecked: Doubles  # the log10 ratio against ordinary strangers, before any bound or doubt
+    trust: Doubles  # (pairs, 2 sides, `NOVELTY_FLAGS`), from 1 (no doubt) to 0
+    raw_llr: Doubles  # the log10 ratio against ordinary strangers, before any bound or doubt
     bounded: NDArray[np.bool_]  # whether the ratio was held to what the validation supports
 
     @property
@@ -51,7 +51,7 @@ class Regression:
     centres: Doubles  # the value at which each score favours neither answer
     offsets: Doubles
 
-    def parts(self, pairs: Measurements) -> Doubles:
+    def parts(self, pairs: PairFeatures) -> Doubles:
         """What each of the `CHANNELS` adds."""
         rows = by_length(pairs.length)
         parts = ((rows @ self.weights) * (pairs.scores - rows @ self.centres)) @ _CHANNEL_OF_SCORE
@@ -66,7 +66,7 @@ class Calibration:
     margins: Doubles  # for each length, how much the log10 ratio of strangers varies from genre to genre
     caution: Doubles  # how far a ratio moves towards the claim that survives both of those
     bounds: Doubles  # (lengths, 2): the largest log10 ratio for "different" and for "same"
-    edges: Doubles  # (lengths, `GAUGES`): where doubt begins
+    edges: Doubles  # (lengths, `NOVELTY_FEATURES`): where doubt begins
     ramps: Doubles  # how far past the edge no trust is left
     overlap: Doubles  # (1,): the log10 ratio of a pair's overlapping
     # For explanations only:
@@ -78,7 +78,7 @@ class Calibration:
         weights = self.ordinary.weights, self.close.weights
         return bool((np.abs(weights) @ _CHANNEL_OF_SCORE[:, CHANNELS.index("topic")]).any())
 
-    def weigh(self, pairs: Measurements) -> Weighing:
+    def weigh(self, pairs: PairFeatures) -> Weighing:
         rows, trust, parts = by_length(pairs.length), self.trust(pairs), self.ordinary.parts(pairs)
         total = parts.sum(1)
         claim = np.maximum(np.abs(total), 1e-12)
@@ -97,15 +97,15 @@ class Calibration:
         parts[:, CHANNELS.index("copied")] = self.overlap * (pairs.copied >= OVERLAP)
         return Weighing(parts + 0.0, trust, total, size > bound)
 
-    def trust(self, pairs: Measurements) -> Doubles:
-        rows = gauge_rows(pairs)
+    def trust(self, pairs: PairFeatures) -> Doubles:
+        rows = novelty_rows(pairs)
         edges, ramps = (np.einsum("psgl,lg->psg", rows, table) for table in (self.edges, self.ramps))
         enough = (pairs.words - _NO_WORDS) / (_ENOUGH_WORDS - _NO_WORDS)
-        return np.dstack([enough, 1 - (pairs.gauges - edges) / ramps]).clip(0, 1)
+        return np.dstack([enough, 1 - (pairs.novelty - edges) / ramps]).clip(0, 1)
 
 
-def gauge_rows(pairs: Measurements) -> Doubles:
+def novelty_rows(pairs: PairFeatures) -> Doubles:
     """`by_length` for each gauge: at its own side's length, or at the pair's for the one between them."""
-    words = np.repeat(pairs.words[..., None], len(GAUGES), axis=2).astype(float)
-    words[..., GAUGES.index("registers")] = pairs.length[:, None]
+    words = np.repeat(pairs.words[..., None], len(NOVELTY_FEATURES), axis=2).astype(float)
+    words[..., NOVELTY_FEATURES.index("registers")] = pairs.length[:, None]
     return by_length(words)

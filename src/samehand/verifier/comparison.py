@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiler
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import FeatureExtractor
 from samehand.files import Document, TextSource, as_document, as_documents
 from samehand.verifier import findings
 from samehand.verifier.explanation import Case
-from samehand.verifier.measurements import Measurements, read_pair_texts
 from samehand.verifier.model import DECISIVE, check_prior, probability
+from samehand.verifier.pairs import PairFeatures, read_pair_texts
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
 from samehand.verifier.storage import ModelSource, load_model
 
@@ -39,7 +39,7 @@ def compare(
     prior = chosen.prior if prior is None else check_prior(prior)
 
     reading, found = read_without_copies(
-        first.text, [other.text for other in others], chosen.profiler, templates
+        first.text, [other.text for other in others], chosen.extractor, templates
     )
     copies, others = (
         [others[at] for at in found],
@@ -50,7 +50,7 @@ def compare(
         for copy in copies
     ]
 
-    pair = Measurements.of(reading, chosen.profiler, topic=chosen.weighs_topic)
+    pair = PairFeatures.of(reading, chosen.extractor, topic=chosen.weighs_topic)
     weighing = chosen.weigh(pair)
     log10_lr = float(weighing.log10_lr[0])
     result = Comparison(
@@ -83,12 +83,12 @@ def verdict(log10_lr: float) -> Verdict:
 
 
 def read_without_copies(
-    questioned: str, known: Sequence[str], profiler: Profiler, ignore: Sequence[str] = ()
-) -> tuple[Reading, list[int]]:
+    questioned: str, known: Sequence[str], extractor: FeatureExtractor, ignore: Sequence[str] = ()
+) -> tuple[TokenizedBatch, list[int]]:
     """The pair's reading, and which known texts it leaves out as copies. They are never all left out."""
 
-    def read(texts: Sequence[str]) -> Reading:
-        return read_pair_texts([([questioned], texts)], profiler, ignore)
+    def read(texts: Sequence[str]) -> TokenizedBatch:
+        return read_pair_texts([([questioned], texts)], extractor, ignore)
 
     reading = read(known)
     if len(known) > 1 and _is_duplicate(reading):
@@ -98,11 +98,11 @@ def read_without_copies(
     return reading, []
 
 
-def _is_duplicate(reading: Reading) -> bool:
+def _is_duplicate(reading: TokenizedBatch) -> bool:
     return bool(reading.words(reading.copied)[0] > DUPLICATE * reading.words(~reading.ignored)[0])
 
 
-def _omissions(documents: Sequence[Document], reading: Reading) -> Iterator[Omission]:
+def _omissions(documents: Sequence[Document], reading: TokenizedBatch) -> Iterator[Omission]:
     for document in documents:
         yield from (Omission(document.name, part.kind, part.words) for part in document.left_out)
     names = documents[0].name, documents[1].name if len(documents) == 2 else "The known texts"

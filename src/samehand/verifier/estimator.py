@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from samehand.errors import SamehandError
 from samehand.files.inputs import PathLike
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.measurements import measure
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import measure
 from samehand.verifier.samples import as_labels, as_pairs
 from samehand.verifier.storage import ModelSource, load_model, save_model
 
@@ -40,7 +40,7 @@ class Verifier(ClassifierMixin, BaseEstimator):
             raise SamehandError(f"C is {self.C}.\nGive a number above 0.")
         pairs, start = as_pairs(X), load_model(self.model)
         classes, labels = as_labels(y, len(pairs))
-        self.model_ = start.adapted(measure(pairs, start.profiler), labels, topic=self.topic, worth=self.C)
+        self.model_ = start.adapted(measure(pairs, start.extractor), labels, topic=self.topic, worth=self.C)
         self.classes_ = classes
         return self
 

@@ -9,15 +9,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from samehand.evidence.effects import token_effects
-from samehand.evidence.profiles import SCORES
-from samehand.evidence.rare_words import shared_spellings
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.effects import token_effects
+from samehand.features.extractor import SCORES
+from samehand.features.rare_words import shared_spellings
 from samehand.files import Document
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Doubles, Weighing, by_length
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Weighing, by_length
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
-from samehand.verifier.measurements import Measurements, read_pair_texts
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import PairFeatures, read_pair_texts
 from samehand.verifier.rates import Habit, notable_habits
 from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
@@ -87,8 +87,8 @@ class Case:
 
     def explain(self) -> Explanation:
         model, (first, *others) = load_model(self.model), [document.text for document in self.documents]
-        reading = read_pair_texts([([first], others)], model.profiler, [read.text for read in self.ignored])
-        pair = Measurements.of(reading, model.profiler)
+        reading = read_pair_texts([([first], others)], model.extractor, [read.text for read in self.ignored])
+        pair = PairFeatures.of(reading, model.extractor)
         weighing = model.weigh(pair)
         path = (_english if pair.foreign is None else _other_language)(reading, pair, weighing, model)
         shared = tuple(path.shared[:_LISTED])
@@ -117,20 +117,20 @@ class _Path:
     no_marks: str = "No few words moved the ratio enough to be marked."
 
 
-def _english(reading: Reading, pair: Measurements, weighing: Weighing, model: Model) -> _Path:
+def _english(reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, model: Model) -> _Path:
     weights, effects = _weights(model.calibration, pair, weighing), np.zeros(len(reading.owners))
     if weights.any():
-        effects = token_effects(reading, model.profiler, dict(zip(SCORES, weights, strict=True)))
+        effects = token_effects(reading, model.extractor, dict(zip(SCORES, weights, strict=True)))
     writers = model.calibration.writers if _ordinariness(weighing) >= _ORDINARY else None
     return _Path(
         effects,
         shared_spellings(reading.tokens, reading.rarities, reading.owners == 1),
-        notable_habits(reading, model.profiler.profile(reading), writers),
+        notable_habits(reading, model.extractor.extract(reading), writers),
         _standing(model.calibration, pair, weighing),
     )
 
 
-def _other_language(reading: Reading, pair: Measurements, weighing: Weighing, model: Model) -> _Path:
+def _other_language(reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, model: Model) -> _Path:
     """The reference writers and the trials are English, so neither is shown."""
     from samehand.verifier.language_findings import shared_names
     from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
@@ -144,24 +144,24 @@ def _other_language(reading: Reading, pair: Measurements, weighing: Weighing, mo
     return replace(path, effects=stretch_effects(reading, pair, weights)) if weights.any() else path
 
 
-def _weights(calibration: Calibration, pair: Measurements, weighing: Weighing) -> Doubles:
+def _weights(calibration: Calibration, pair: PairFeatures, weighing: Weighing) -> Doubles:
     """Of the `SCORES` in the final log10 ratio, which caution, bounds and doubts have scaled down."""
     kept = np.delete(weighing.parts[0], CHANNELS.index("copied")).sum()
-    scale = kept / weighing.unchecked[0] if kept else 0.0
+    scale = kept / weighing.raw_llr[0] if kept else 0.0
     return scale * by_length(pair.length)[0] @ calibration.ordinary.weights
 
 
 def _ordinariness(weighing: Weighing) -> float:
-    return float(np.delete(weighing.trust, DOUBTS.index("short"), 2).min())
+    return float(np.delete(weighing.trust, NOVELTY_FLAGS.index("short"), 2).min())
 
 
-def _standing(calibration: Calibration, pair: Measurements, weighing: Weighing) -> Standing | str:
+def _standing(calibration: Calibration, pair: PairFeatures, weighing: Weighing) -> Standing | str:
     if calibration.trials is None:
         return (
             "This model holds no record of tests: one that is fitted to new data cannot use the original's. "
             "Measure its errors with “samehand evaluate” on labelled pairs that it was not fitted to."
         )
-    if weighing.trust[..., DOUBTS.index("short")].min() == 0:
+    if weighing.trust[..., NOVELTY_FLAGS.index("short")].min() == 0:
         return "Too little text was compared for error rates to mean anything."
     if _ordinariness(weighing) < _ORDINARY:
         return (

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from samehand.evidence.rare_words import shared_spellings
-from samehand.evidence.reading import Reading
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Doubles, Weighing
-from samehand.verifier.measurements import Measurements
+from samehand.features.batch import TokenizedBatch
+from samehand.features.rare_words import shared_spellings
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Weighing
 from samehand.verifier.model import DECISIVE
+from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.result import Caution, Evidence
 
 _DOUBTS = {
@@ -23,7 +23,7 @@ _FEW_WORDS = 300  # below this, hardly any pair reaches a verdict
 
 
 def evidence(
-    reading: Reading, pair: Measurements, weighing: Weighing, calibration: Calibration
+    reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, calibration: Calibration
 ) -> tuple[Evidence, ...]:
     parts = dict(zip(CHANNELS, weighing.parts[0].tolist(), strict=True))
     second = reading.owners == 1
@@ -49,9 +49,9 @@ def evidence(
     )
 
 
-def cautions(pair: Measurements, weighing: Weighing) -> Iterator[Caution]:
+def cautions(pair: PairFeatures, weighing: Weighing) -> Iterator[Caution]:
     words, trust = pair.words[0], weighing.trust[0]
-    too_short = trust[:, DOUBTS.index("short")].min() < _NOTICED
+    too_short = trust[:, NOVELTY_FLAGS.index("short")].min() < _NOTICED
     if too_short and pair.copied[0] > 0.5:
         yield Caution(
             "copied", "The texts are the same, or one is copied from the other: too little else is left."
@@ -64,14 +64,14 @@ def cautions(pair: Measurements, weighing: Weighing) -> Iterator[Caution]:
     # The doubts are in order of how much they explain: French is also unfamiliar, and needs saying once.
     explained = words < 1
     for cause, message in _DOUBTS.items():
-        doubted = (trust[:, DOUBTS.index(cause)] < _NOTICED) & ~explained
+        doubted = (trust[:, NOVELTY_FLAGS.index(cause)] < _NOTICED) & ~explained
         if doubted.all() or (doubted.any() and cause != "registers"):
             text = "each text" if doubted.all() else _SIDES[doubted.argmax()]
             yield Caution(cause, message.format(text=text.capitalize()))
-            explained |= doubted & (trust[:, DOUBTS.index(cause)] < 0.5)
+            explained |= doubted & (trust[:, NOVELTY_FLAGS.index(cause)] < 0.5)
     if trust.min() < _NOTICED:
         return
-    if abs(weighing.log10_lr[0]) < DECISIVE <= weighing.unchecked[0] and not weighing.bounded[0]:
+    if abs(weighing.log10_lr[0]) < DECISIVE <= weighing.raw_llr[0] and not weighing.bounded[0]:
         yield Caution(
             "close", "The texts are alike, but two writers of one school or newsroom can be as alike."
         )
@@ -80,10 +80,10 @@ def cautions(pair: Measurements, weighing: Weighing) -> Iterator[Caution]:
 
 
 def doubts_of_one(trust: Doubles, words: int) -> list[str]:
-    """The weightiest of the `DOUBTS` about a text by itself, if it has any."""
+    """The weightiest of the `NOVELTY_FLAGS` about a text by itself, if it has any."""
     if trust.min() >= _NOTICED:
         return []
-    cause = DOUBTS[trust.argmin()]
+    cause = NOVELTY_FLAGS[trust.argmin()]
     return [
         f"It is too short to compare well (words: {words})."
         if cause == "short"

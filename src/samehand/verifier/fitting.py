@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from samehand.evidence.profiles import GAUGES, SCORES
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES
 from samehand.metrics import macro_f1
 from samehand.verifier.calibration import (
     LENGTHS,
@@ -16,9 +16,9 @@ from samehand.verifier.calibration import (
     Doubles,
     Regression,
     by_length,
-    gauge_rows,
+    novelty_rows,
 )
-from samehand.verifier.measurements import Measurements
+from samehand.verifier.pairs import PairFeatures
 
 Labels = NDArray[np.int64]
 
@@ -40,7 +40,7 @@ _LEAST_RAMPS = {
 }
 
 
-def calibrate(pairs: Measurements, kinds: Labels, genres: Labels, authors: int) -> Calibration:
+def calibrate(pairs: PairFeatures, kinds: Labels, genres: Labels, authors: int) -> Calibration:
     """Weigh the style channels alone, at each length. `authors` is how many gave same-author pairs.
 
     `kinds` is 1 for one author, 0 for ordinary strangers and 2 for close ones.
@@ -59,7 +59,7 @@ def calibrate(pairs: Measurements, kinds: Labels, genres: Labels, authors: int) 
 
 
 def adapt(
-    start: Calibration, pairs: Measurements, labels: Labels, *, topic: bool, worth: float
+    start: Calibration, pairs: PairFeatures, labels: Labels, *, topic: bool, worth: float
 ) -> Calibration:
     """Move a calibration towards labelled pairs, at the lengths that they have, as far as they justify.
 
@@ -124,7 +124,7 @@ def best_threshold(probabilities: Doubles, labels: Labels) -> float:
     return round(float(max(cuts, key=lambda cut: macro_f1(hedged, expit((probabilities - cut) / 0.03)))), 2)
 
 
-def _regression(pairs: Measurements, labels: Labels) -> Regression:
+def _regression(pairs: PairFeatures, labels: Labels) -> Regression:
     """For equal classes. No style score may count against its own sense."""
     rows = by_length(pairs.length)
     centres = (rows.T @ pairs.scores + 1e-6 * pairs.scores.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
@@ -142,7 +142,7 @@ def _regression(pairs: Measurements, labels: Labels) -> Regression:
     return Regression(weights, centres, fitted[:, -1])
 
 
-def _rescaled(ordinary: Regression, pairs: Measurements, labels: Labels) -> Regression:
+def _rescaled(ordinary: Regression, pairs: PairFeatures, labels: Labels) -> Regression:
     """The same weights on another scale, so that caution never changes the order of pairs of one length."""
     rows, count = by_length(pairs.length), 2 * len(LENGTHS)
     columns = np.column_stack([ordinary.parts(pairs).sum(1), np.ones(len(rows))]) * _LN10
@@ -216,7 +216,7 @@ def _best_supported_fit(
     return min(fits, key=lambda fit: fit[0])[1]
 
 
-def _overlap_ratio(pairs: Measurements, labels: Labels) -> float:
+def _overlap_ratio(pairs: PairFeatures, labels: Labels) -> float:
     """Counted apart from the regression, where shared names would take the credit for these few pairs."""
     overlapping, share = pairs.copied >= OVERLAP, labels.mean()
     same, different = labels[overlapping].sum(), (1 - labels[overlapping]).sum()
@@ -239,13 +239,13 @@ def _supported(scores: Doubles, labels: Labels, rows: Doubles) -> Doubles:
     return bounds
 
 
-def _usual_range(pairs: Measurements, share: float) -> tuple[Doubles, Doubles]:
+def _usual_range(pairs: PairFeatures, share: float) -> tuple[Doubles, Doubles]:
     """For each length and gauge, the value that `share` of the texts stay under, and the ramp beyond it."""
-    rows = gauge_rows(pairs)
-    middles, edges = np.zeros((2, len(LENGTHS), len(GAUGES)))
+    rows = novelty_rows(pairs)
+    middles, edges = np.zeros((2, len(LENGTHS), len(NOVELTY_FEATURES)))
     for length, gauge in np.ndindex(edges.shape):
-        values, weights = pairs.gauges[..., gauge].ravel(), rows[..., gauge, length].ravel() + 1e-9
+        values, weights = pairs.novelty[..., gauge].ravel(), rows[..., gauge, length].ravel() + 1e-9
         middles[length, gauge], edges[length, gauge] = np.quantile(
             values, [0.5, share], weights=weights, method="inverted_cdf"
         )
-    return edges, np.maximum((edges - middles) / 2, [_LEAST_RAMPS[gauge] for gauge in GAUGES])
+    return edges, np.maximum((edges - middles) / 2, [_LEAST_RAMPS[gauge] for gauge in NOVELTY_FEATURES])

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from samehand.evidence.languages import language_name
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.languages import language_name
 from samehand.verifier import findings, languages
-from samehand.verifier.calibration import DOUBTS, Weighing
-from samehand.verifier.measurements import Measurements
+from samehand.verifier.calibration import NOVELTY_FLAGS, Weighing
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.result import Caution, Comparison, Evidence
 
 PATH = "language-independent"
@@ -21,7 +21,7 @@ _DOUBTS = {
 
 
 def in_other_language(
-    result: Comparison, reading: Reading, pair: Measurements, weighing: Weighing, model: Model
+    result: Comparison, reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, model: Model
 ) -> Comparison:
     """`result` has the right ratio already, and the English path's words for it."""
     assert pair.foreign is not None
@@ -31,7 +31,7 @@ def in_other_language(
         cautions = [Caution("language", f"{cause} Style cannot be compared across languages.")]
     else:
         cautions = [replace(old, message=_DOUBTS.get(old.cause, old.message)) for old in result.cautions]
-        if weighing.trust[0, :, DOUBTS.index("language")].min() > 0:
+        if weighing.trust[0, :, NOVELTY_FLAGS.index("language")].min() > 0:
             note = f"The texts are in {language_name(first)}, so the {PATH} path was used."
             cautions.insert(0, Caution("path", f"{note} It says less than the English one."))
     pair = languages.as_foreign(pair)
@@ -47,7 +47,7 @@ def in_other_language(
     )
 
 
-def _reworded(found: Evidence, reading: Reading) -> Evidence:
+def _reworded(found: Evidence, reading: TokenizedBatch) -> Evidence:
     if found.channel == "style":
         return replace(found, channel="shape", summary=found.summary.replace("Wording", "Punctuation"))
     if found.channel == "habits":
@@ -62,7 +62,7 @@ def _reworded(found: Evidence, reading: Reading) -> Evidence:
     return found
 
 
-def shared_names(reading: Reading) -> list[str]:
+def shared_names(reading: TokenizedBatch) -> list[str]:
     tokens = reading.tokens
     sides: tuple[set[str], set[str]] = set(), set()
     for place in range(1, len(reading.owners)):

@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 from samehand.text import Shape
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.languages import as_foreign, measure_foreign
-from samehand.verifier.measurements import Measurements
+from samehand.verifier.pairs import PairFeatures
 
 MOST_TOKENS = 8_000  # in a pair; each stretch costs a whole comparison
 _STRETCHES = 16  # on a side, at most
@@ -18,7 +18,7 @@ _SHORTEST = 6  # tokens
 _MARKED = 2  # on each side, each way
 
 
-def stretch_effects(reading: Reading, pair: Measurements, weights: Doubles) -> Doubles:
+def stretch_effects(reading: TokenizedBatch, pair: PairFeatures, weights: Doubles) -> Doubles:
     """What the weighted scores lose without each of the strongest stretches, spread over its tokens."""
     effects, whole = np.zeros(len(reading.owners)), as_foreign(pair).scores[0]
     kept = ~(reading.ignored | reading.copied | reading.repeated)
@@ -39,7 +39,7 @@ def stretch_effects(reading: Reading, pair: Measurements, weights: Doubles) -> D
     return effects
 
 
-def _stretches(places: NDArray[np.intp], reading: Reading) -> list[NDArray[np.intp]]:
+def _stretches(places: NDArray[np.intp], reading: TokenizedBatch) -> list[NDArray[np.intp]]:
     """Of about equal length, each ending at a punctuation mark if one is near."""
     count = min(_STRETCHES, len(places) // _SHORTEST)
     cuts = np.linspace(0, len(places), count + 1).astype(np.intp)

@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from samehand.errors import SamehandError
-from samehand.evidence import any_language
-from samehand.evidence.any_language import Outline
-from samehand.evidence.languages import ENGLISH, chances, identify
-from samehand.evidence.profiles import GAUGES, SCORES
-from samehand.evidence.reading import Reading
+from samehand.features import any_language
+from samehand.features.any_language import Outline
+from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES
+from samehand.features.languages import ENGLISH, chances, identify
 from samehand.verifier.arrays import from_arrays
-from samehand.verifier.calibration import CHANNELS, DOUBTS, Calibration, Weighing
-from samehand.verifier.measurements import Measurements
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Weighing
+from samehand.verifier.pairs import PairFeatures
 
 SHIPPED = Path(__file__).parents[1] / "models" / "languages.safetensors"
 
@@ -31,12 +31,12 @@ FOREIGN = np.dtype(
         ("languages", "U3", 2),
         ("words", np.int64, 2),
         ("scores", np.float32, len(any_language.SCORES)),
-        ("gauges", np.float32, (2, len(GAUGES))),
+        ("gauges", np.float32, (2, len(NOVELTY_FEATURES))),
     ]
 )
 
 SCORE_PLACES = [at for at, channel in enumerate(SCORES.values()) if channel in ("style", "habits")]
-_GAUGE_PLACES = [GAUGES.index(gauge) for gauge in any_language.GAUGES]
+_GAUGE_PLACES = [NOVELTY_FEATURES.index(gauge) for gauge in any_language.NOVELTY_FEATURES]
 _ENOUGH_PAIRS = 20  # for the path that the fewer of a user's pairs take to be fitted too
 _MOST_TEXTS = 12  # of a side, whose language is checked
 
@@ -47,7 +47,7 @@ def shipped_calibration() -> Calibration:
 
 
 def measure_foreign(
-    reading: Reading, doubted: NDArray[np.bool_], *, english: bool = False
+    reading: TokenizedBatch, doubted: NDArray[np.bool_], *, english: bool = False
 ) -> NDArray[np.void] | None:
     """`FOREIGN` records for a paired reading, or None if the `doubted` pairs are all English after all.
 
@@ -66,18 +66,20 @@ def measure_foreign(
         if english or set(languages) != {ENGLISH}:
             records["languages"][pair] = languages
             doubts = np.split(1 - found.max(1), [len(sides[0])])
-            records["gauges"][pair, :, GAUGES.index("language")] = [doubt.mean() for doubt in doubts]
+            records["gauges"][pair, :, NOVELTY_FEATURES.index("language")] = [
+                doubt.mean() for doubt in doubts
+            ]
     if not is_foreign(records).any():
         return None
     kept = ~(reading.ignored | reading.copied | reading.repeated)
     outline = Outline(tokens.elided(), reading.owners, kept, 2 * len(doubted))
     records["words"] = outline.count(outline.tokens.is_word).reshape(-1, 2)
     records["scores"] = any_language.scores(outline)
-    records["gauges"][..., _GAUGE_PLACES] = any_language.gauges(outline).reshape(len(doubted), 2, -1)
+    records["gauges"][..., _GAUGE_PLACES] = any_language.novelty(outline).reshape(len(doubted), 2, -1)
     return records
 
 
-def join_foreign(parts: list[Measurements]) -> NDArray[np.void]:
+def join_foreign(parts: list[PairFeatures]) -> NDArray[np.void]:
     return np.concatenate([np.zeros(len(p), FOREIGN) if p.foreign is None else p.foreign for p in parts])
 
 
@@ -89,29 +91,29 @@ def is_mixed(records: NDArray[np.void]) -> NDArray[np.bool_]:
     return records["languages"][:, 0] != records["languages"][:, 1]
 
 
-def as_foreign(pairs: Measurements) -> Measurements:
+def as_foreign(pairs: PairFeatures) -> PairFeatures:
     """The pairs as this path's calibration sees them."""
     records, scores = join_foreign([pairs]), pairs.scores.copy()
     scores[:, SCORE_PLACES] = records["scores"]
-    return Measurements(scores, records["words"], records["gauges"], pairs.copied)
+    return PairFeatures(scores, records["words"], records["gauges"], pairs.copied)
 
 
-def weigh(pairs: Measurements, english: Calibration, other: Calibration | None) -> Weighing:
+def weigh(pairs: PairFeatures, english: Calibration, other: Calibration | None) -> Weighing:
     """Each pair by its own path. Two languages in one pair give a ratio of 1, whatever has been fitted."""
     records, weighing = join_foreign([pairs]), english.weigh(pairs)
     rows, mixed = is_foreign(records), is_mixed(records)
     foreign = (other or shipped_calibration()).weigh(as_foreign(pairs[rows]))
     for field in fields(Weighing):
         getattr(weighing, field.name)[rows] = getattr(foreign, field.name)
-    weighing.parts[mixed, : CHANNELS.index("copied")] = weighing.unchecked[mixed] = 0
-    weighing.trust[mixed, :, DOUBTS.index("language")] = 0
+    weighing.parts[mixed, : CHANNELS.index("copied")] = weighing.raw_llr[mixed] = 0
+    weighing.trust[mixed, :, NOVELTY_FLAGS.index("language")] = 0
     return weighing
 
 
 def adapt_both(
     english: Calibration,
     other: Calibration | None,
-    pairs: Measurements,
+    pairs: PairFeatures,
     labels: NDArray[np.int64],
     *,
     topic: bool,

@@ -8,8 +8,8 @@ from samehand.files import Collection, Pairs
 from samehand.progress import Progress, silent
 from samehand.verifier.authors import draw_pairs, labelled_texts, with_several_works
 from samehand.verifier.calibration import LENGTHS
-from samehand.verifier.measurements import measure
 from samehand.verifier.model import Model, check_classes
+from samehand.verifier.pairs import measure
 
 _MOST_PAIRS = 3000  # of each class
 
@@ -27,7 +27,7 @@ def learn(
         rows, sides = data.good_rows, data.sides
         labels = check_classes(np.array(data.labels)[rows], data.name)
         return model.adapted(
-            measure([sides[row] for row in rows], model.profiler, ignore, progress), labels, topic=topic
+            measure([sides[row] for row in rows], model.extractor, ignore, progress), labels, topic=topic
         )
 
     texts = labelled_texts(data)
@@ -41,5 +41,5 @@ def learn(
     # Many pairs cut from a few works know no more than those works do.
     worth = min(works / max(count, 1), 1)
     return model.adapted(
-        measure(drawn.pairs, model.profiler, ignore, progress), drawn.labels, topic=False, worth=worth
+        measure(drawn.pairs, model.extractor, ignore, progress), drawn.labels, topic=False, worth=worth
     )

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 from samehand.files import Document
 from samehand.text import Tokens, normalise, tokenise
 from samehand.verifier.calibration import Doubles
@@ -49,7 +49,12 @@ class MarkedText:
 
 
 def mark_texts(
-    documents: Sequence[Document], reading: Reading, effects: Doubles, shared: Sequence[str], *, chosen: bool
+    documents: Sequence[Document],
+    reading: TokenizedBatch,
+    effects: Doubles,
+    shared: Sequence[str],
+    *,
+    chosen: bool,
 ) -> tuple[MarkedText, ...]:
     """`documents` are the questioned text and then the known ones; `effects` are their tokens', in log10.
 

@@ -11,17 +11,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiler
+from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress, silent
 from samehand.verifier.calibration import Calibration, Doubles, Weighing
-from samehand.verifier.measurements import Measurements, Pair, measure_batches
+from samehand.verifier.pairs import Pair, PairFeatures, pair_feature_batches
 
 DECISIVE = 1.0  # the log10 ratio that a verdict needs, either way
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    profiler: Profiler = field(repr=False)
+    extractor: FeatureExtractor = field(repr=False)
     calibration: Calibration = field(repr=False)
     name: str
     prior: float = 0.5
@@ -35,7 +35,7 @@ class Model:
     def weighs_topic(self) -> bool:
         return any(own.weighs_topic for own in (self.calibration, self.languages) if own)
 
-    def weigh(self, pairs: Measurements) -> Weighing:
+    def weigh(self, pairs: PairFeatures) -> Weighing:
         """Each pair by the calibration of its own path: English, or language-independent."""
         if pairs.foreign is None:
             return self.calibration.weigh(pairs)
@@ -46,7 +46,7 @@ class Model:
     def log10_lr(
         self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
     ) -> Doubles:
-        parts = measure_batches(pairs, self.profiler, ignore, progress, topic=self.weighs_topic)
+        parts = pair_feature_batches(pairs, self.extractor, ignore, progress, topic=self.weighs_topic)
         return np.concatenate([np.zeros(0), *(self.weigh(part).log10_lr for part in parts)])
 
     def probability(self, log10_lr: ArrayLike) -> Doubles:
@@ -56,7 +56,7 @@ class Model:
         return (self.probability(log10_lr) > self.threshold).astype(np.int64)
 
     def adapted(
-        self, pairs: Measurements, labels: ArrayLike, *, topic: bool = True, worth: float = 1.0
+        self, pairs: PairFeatures, labels: ArrayLike, *, topic: bool = True, worth: float = 1.0
     ) -> Model:
         """This model with its weights, prior and threshold fitted to labelled pairs, each `worth` so many."""
         from samehand.verifier.fitting import best_threshold

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.named_habits import NAMES, count_habits
-from samehand.evidence.profiles import Profiles
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats
+from samehand.features.extractor import TextFeatures
+from samehand.features.named_habits import NAMES, count_habits
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.reference import Writers
 
@@ -48,7 +48,9 @@ def rounded(rate: float) -> str:
     return f"{round(rate, 1 if rate < 3 else 0):g}"
 
 
-def notable_habits(reading: Reading, profiles: Profiles, writers: Writers | None) -> tuple[Habit, ...]:
+def notable_habits(
+    reading: TokenizedBatch, profiles: TextFeatures, writers: Writers | None
+) -> tuple[Habit, ...]:
     """The shared habits, then those that differ, each with the clearest first."""
     if writers is None or len(writers.rates) < _LEAST_PEERS or not profiles.words.all():
         return ()

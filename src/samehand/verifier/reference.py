@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
-from samehand.evidence.encoder import Floats
-from samehand.evidence.named_habits import NAMES, count_habits
-from samehand.evidence.profiles import Profiler
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.named_habits import NAMES, count_habits
 
 STRANGERS, SAME_AUTHOR, CLOSE_STRANGERS = range(3)  # the kinds of pair that `draw_pairs` labels
 
@@ -29,12 +29,12 @@ class Writers:
     registers: Floats
 
     @classmethod
-    def of(cls, writers: Sequence[Sequence[str]], profiler: Profiler) -> Writers:
+    def of(cls, writers: Sequence[Sequence[str]], extractor: FeatureExtractor) -> Writers:
         """From each writer's texts."""
 
         def rows(batch: list[list[str]]) -> tuple[Floats, Floats]:
-            reading = Reading.of(batch, profiler.lexicon)
-            profiles = profiler.profile(reading)
+            reading = TokenizedBatch.of(batch, extractor.lexicon)
+            profiles = extractor.extract(reading)
             enough = profiles.words >= _LEAST_WORDS
             rates = 1000 * count_habits(reading)[enough] / profiles.words[enough, None]
             return rates.astype(np.float32), profiles.register[enough]

@@ -11,8 +11,8 @@ from samehand.files import Pairs, as_document, as_documents, read_pairs, split_p
 from samehand.files.labels import LABEL_REMEDY, parse_label
 from samehand.files.tables.frames import is_frame
 from samehand.files.terminal import quoted
-from samehand.verifier.measurements import Pair
 from samehand.verifier.model import check_classes
+from samehand.verifier.pairs import Pair
 
 _SHAPES = (
     'Pass pairs as (questioned, known), as "a [SNIPPET] b", or in a DataFrame with TEXT, or TEXT1 and TEXT2.'

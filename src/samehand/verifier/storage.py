@@ -13,7 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiler, Second
+from samehand.features.extractor import FeatureExtractor, TransformerBranch
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier.arrays import from_arrays, to_arrays
@@ -29,10 +29,10 @@ ModelSource = Model | PathLike | None
 
 # One file each, so that a new calibration leaves the large one as it was.
 _PARTS: dict[str, type] = {
-    "profiler": Profiler,
+    "profiler": FeatureExtractor,
     "calibration": Calibration,
     "languages": Calibration,
-    "second": Second,
+    "second": TransformerBranch,
 }
 
 
@@ -40,9 +40,9 @@ def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
     from samehand.verifier.languages import shipped_calibration
 
-    profiler, languages = model.profiler, model.languages or shipped_calibration()
+    extractor, languages = model.extractor, model.languages or shipped_calibration()
     parts = zip(
-        _PARTS, (replace(profiler, second=None), model.calibration, languages, profiler.second), strict=True
+        _PARTS, (replace(extractor, second=None), model.calibration, languages, extractor.second), strict=True
     )
     return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
 
@@ -139,5 +139,5 @@ def _read(folder: Path) -> Model:
             f"{display_name(place)}: the model is damaged ({cause}).\n"
             "Copy its folder again, or train it again."
         ) from error
-    parts["profiler"] = replace(parts["profiler"], second=parts.pop("second", None))
+    parts["extractor"] = replace(parts.pop("profiler"), second=parts.pop("second", None))
     return Model(**parts, name=name, prior=prior, threshold=threshold, about=about)

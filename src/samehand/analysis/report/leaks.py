@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from samehand.analysis.report.sample import Sample, Variable
-from samehand.evidence.copied import RUN_WORDS, find_runs
+from samehand.features.copied import RUN_WORDS, find_runs
 from samehand.files import Pairs
 from samehand.metrics.measures import Array
 from samehand.recipes.part import TextPairs, passages

@@ -4,7 +4,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiler
+from samehand.features.extractor import FeatureExtractor
 from samehand.recipes.catalogue import VERIFIER, make_recipe
 from samehand.recipes.classifiers import make_classifier
 from samehand.recipes.part import Labels, Part, TextPairs
@@ -27,12 +27,12 @@ class VerifierScorer(Part):
 
     def fit(self, X: TextPairs, y: Labels) -> Self:
         fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
-        self.profiler_, self.calibration_ = to_arrays(fitted.profiler), to_arrays(fitted.calibration)
+        self.profiler_, self.calibration_ = to_arrays(fitted.extractor), to_arrays(fitted.calibration)
         self.languages_ = to_arrays(fitted.languages or shipped_calibration())
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
-        parts = from_arrays(Profiler, self.profiler_), from_arrays(Calibration, self.calibration_)
+        parts = from_arrays(FeatureExtractor, self.profiler_), from_arrays(Calibration, self.calibration_)
         model = Model(*parts, "", languages=from_arrays(Calibration, self.languages_))
         return model.log10_lr([([questioned], [known]) for questioned, known in X])
 

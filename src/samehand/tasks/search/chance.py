@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from samehand.evidence.encoder import Floats
+from samehand.features.encoder import Floats
 from samehand.verifier.model import Model
 from samehand.verifier.reference import STRANGERS
 from samehand.verifier.standing import near_length

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches.workers import cores
-from samehand.evidence.encoder import Floats
+from samehand.features.encoder import Floats
 from samehand.tasks.search.sketches import Keys
 
 _SHARD = 60_000  # keys

@@ -7,8 +7,8 @@ import numpy as np
 
 from samehand.batches import in_batches
 from samehand.errors import SamehandError
-from samehand.evidence.profiles import Profiles
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import TextFeatures
 from samehand.files import Collection
 from samehand.files.inputs import display_name
 from samehand.files.parts import in_parts
@@ -21,8 +21,8 @@ from samehand.tasks.search.snapshot import Rows, Snapshot
 from samehand.verifier import findings, languages
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.comparison import DUPLICATE, read_without_copies, verdict
-from samehand.verifier.measurements import Measurements, measure
 from samehand.verifier.model import Model, probability
+from samehand.verifier.pairs import PairFeatures, measure
 
 Pools = Callable[[int], Rows]  # from a candidate to the rows of its texts
 
@@ -39,7 +39,7 @@ _QUERIES_TEXT, _QUERY = 400_000, 3_000  # characters that are searched together,
 class _Compared:
     records: Sequence[Record]
     log10_lr: float
-    pair: Measurements
+    pair: PairFeatures
     copies: Sequence[Record] = ()  # of the query
 
 
@@ -75,30 +75,30 @@ def search_index(
     return Hits(tuple(hits), searched, by_author, tuple(copies), tuple(cautions))
 
 
-def _texts(index: Snapshot, queries: Profiles, least: int) -> tuple[list[Rows], Pools]:
+def _texts(index: Snapshot, queries: TextFeatures, least: int) -> tuple[list[Rows], Pools]:
     """Each query's candidates, and the text of each."""
     model, candidates = index.model, []
     nearest = index.nearest_texts.find(query_keys(queries), max(_NEAREST, len(index) // _ONE_IN, least))
     for query, (products, rows, foreign) in enumerate(zip(*nearest, is_foreign(queries), strict=True)):
         own = queries[query : query + 1]
         rows = rows[np.argsort(-(products if foreign else index.sketches.weigh(own, rows, products, model)))]
-        affordable = np.searchsorted(np.cumsum(index.sizes(rows)), _CANDIDATE_TEXT // model.profiler.effort)
+        affordable = np.searchsorted(np.cumsum(index.sizes(rows)), _CANDIDATE_TEXT // model.extractor.effort)
         candidates.append(rows[: max(min(affordable, _FOREIGN if foreign else _CANDIDATES), least)])
     return candidates, lambda row: np.array([row])
 
 
-def _authors(index: Snapshot, queries: Profiles, least: int) -> tuple[list[Rows], Pools]:
+def _authors(index: Snapshot, queries: TextFeatures, least: int) -> tuple[list[Rows], Pools]:
     """Each query's candidate authors, and the texts of each."""
 
     def pool(author: int) -> Rows:
         rows = index.authors[author]
         return rows[: np.searchsorted(np.cumsum(index.sizes(rows)), _AUTHOR_TEXT) + 1]
 
-    count = max(_CANDIDATES // index.model.profiler.effort, least)
+    count = max(_CANDIDATES // index.model.extractor.effort, least)
     return list(index.nearest_authors.find(query_keys(queries), count)[1]), pool
 
 
-def _weighed(index: Snapshot, queries: Profiles, candidates: list[Rows], pool: Pools) -> list[Doubles]:
+def _weighed(index: Snapshot, queries: TextFeatures, candidates: list[Rows], pool: Pools) -> list[Doubles]:
     """Ratios from profiles. A candidate is profiled once, however many of the queries have it."""
     model, sizes = index.model, list(map(len, candidates))
     askers, asked = np.repeat(np.arange(len(queries)), sizes), np.concatenate(candidates)
@@ -107,11 +107,11 @@ def _weighed(index: Snapshot, queries: Profiles, candidates: list[Rows], pool: P
     def weigh(batch: list[int]) -> None:
         own = np.flatnonzero((asked >= batch[0]) & (asked <= batch[-1]))
         known = _profiles([[record.text for record in index.records(pool(one))] for one in batch], model)
-        pairs = Measurements.between(queries[askers[own]], known[np.searchsorted(batch, asked[own])])
+        pairs = PairFeatures.between(queries[askers[own]], known[np.searchsorted(batch, asked[own])])
         ratios[own] = model.weigh(pairs).log10_lr
 
     def size(one: int) -> int:
-        return model.profiler.effort * int(index.sizes(pool(one)).sum())
+        return model.extractor.effort * int(index.sizes(pool(one)).sum())
 
     list(in_batches(weigh, np.unique(asked).tolist(), size))
     return np.split(ratios, np.cumsum(sizes)[:-1])
@@ -127,26 +127,28 @@ def _best(index: Snapshot, query: str, pools: Sequence[Rows], hopes: Doubles, to
     return sorted(compared.values(), key=lambda own: (-own.log10_lr, own.records[0].document))
 
 
-def _profiles(passages: Sequence[Sequence[str]], model: Model) -> Profiles:
-    return model.profiler.profile(Reading.of(passages, model.profiler.lexicon), topic=model.weighs_topic)
+def _profiles(passages: Sequence[Sequence[str]], model: Model) -> TextFeatures:
+    return model.extractor.extract(
+        TokenizedBatch.of(passages, model.extractor.lexicon), topic=model.weighs_topic
+    )
 
 
 def _compared(query: str, pools: Sequence[Sequence[Record]], model: Model) -> Iterator[_Compared]:
     sides = [([query], [record.text for record in pool]) for pool in pools]
-    pairs = measure(sides, model.profiler, topic=model.weighs_topic)
+    pairs = measure(sides, model.extractor, topic=model.weighs_topic)
     for at, (pool, ratio) in enumerate(zip(pools, model.weigh(pairs).log10_lr.tolist(), strict=True)):
         if pairs.copied[at] <= DUPLICATE:
             yield _Compared(pool, ratio, pairs[at : at + 1])
-        elif left_out := read_without_copies(query, [record.text for record in pool], model.profiler)[1]:
+        elif left_out := read_without_copies(query, [record.text for record in pool], model.extractor)[1]:
             rest = [record for at, record in enumerate(pool) if at not in left_out]
             yield replace(next(_compared(query, [rest], model)), copies=[pool[at] for at in left_out])
         else:
             yield _Compared(pool, ratio, pairs[at : at + 1], pool if len(pool) == 1 else ())
 
 
-def _doubts(queries: Profiles, model: Model) -> Iterator[list[str]]:
+def _doubts(queries: TextFeatures, model: Model) -> Iterator[list[str]]:
     """What would hold back any ratio of each query's."""
-    trust = model.calibration.trust(Measurements.alone(queries))[:, 0]
+    trust = model.calibration.trust(PairFeatures.alone(queries))[:, 0]
     for own, words, foreign in zip(trust, queries.words.tolist(), is_foreign(queries), strict=True):
         if foreign:
             yield ["It does not read as English, and candidates in other languages are found less surely."]

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.profiles import GAUGES, SCORES, Profiles
-from samehand.evidence.sparse import over_rows
+from samehand.features.encoder import Floats
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES, TextFeatures
+from samehand.features.sparse import over_rows
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.measurements import UNKNOWN_WORDS, Measurements
 from samehand.verifier.model import Model
+from samehand.verifier.pairs import UNKNOWN_WORDS, PairFeatures
 
 Keys = NDArray[np.int8]
 
@@ -35,7 +35,7 @@ class Sketches:
     )
 
     @classmethod
-    def of(cls, profiles: Profiles, model: Model) -> tuple[Keys, Sketches]:
+    def of(cls, profiles: TextFeatures, model: Model) -> tuple[Keys, Sketches]:
         own, trust = profiles.habits.own, _trust(profiles, model)
         rows = np.repeat(np.arange(len(profiles)), np.diff(own.indptr))
         units = np.maximum(over_rows(np.maximum, own.data, own.indptr), 1e-9) / 255
@@ -46,20 +46,20 @@ class Sketches:
         places = own.indptr[:-1, None] + np.arange(_PATTERNS)
         kept = np.append(cells, 255 << 16).take(np.where(places < own.indptr[1:, None], places, -1))
         squares, steadiness = (profiles.style**2).sum(1), profiles.habits.steadiness
-        figures = np.column_stack([profiles.words, trust, profiles.leaning, squares, steadiness, units])
+        figures = np.column_stack([profiles.words, trust, profiles.bias, squares, steadiness, units])
         sketches = cls(kept.astype(np.uint16), ~(kept >> 16).astype(np.uint8), figures.astype(np.float32))
         return _keys(profiles, trust, queries=False), sketches
 
-    def weigh(self, query: Profiles, rows: NDArray[np.int64], products: Floats, model: Model) -> Doubles:
+    def weigh(self, query: TextFeatures, rows: NDArray[np.int64], products: Floats, model: Model) -> Doubles:
         """About the plain log10 ratio of one query with some rows, given the products of their keys."""
-        words, trust, leaning, squares, steadiness, units = self.figures.take(rows, axis=0).T
+        words, trust, bias, squares, steadiness, units = self.figures.take(rows, axis=0).T
         style = (products - _LANGUAGE * _TOP**2) / _SCALE**2 / np.maximum(trust, 0.01)
         square, habits = (query.style**2).sum(), query.habits
-        left = habits.own.toarray()[0] - model.profiler.habits.genres @ habits.usual[0]
+        left = habits.own.toarray()[0] - model.extractor.habits.genres @ habits.usual[0]
         shared = left.take(self.patterns.take(rows, axis=0))
         known = {
             "style": style,
-            "resemblance": ((style - leaning - query.leaning) / np.sqrt(square * squares + 1e-9)).clip(-1, 1),
+            "resemblance": ((style - bias - query.bias) / np.sqrt(square * squares + 1e-9)).clip(-1, 1),
             "plain_style": -square - squares,
             "habits": np.einsum("rp,rp->r", shared, self.strengths.take(rows, axis=0), dtype=np.float32)
             * units,
@@ -67,32 +67,34 @@ class Sketches:
         }
         scores = np.column_stack([known.get(name, np.zeros_like(style)) for name in SCORES])
         sizes = np.column_stack([np.broadcast_to(query.words, len(rows)), words.astype(np.int64)])
-        pairs = Measurements(scores, sizes, np.zeros((0, 2, len(GAUGES)), np.float32), np.zeros_like(style))
+        pairs = PairFeatures(
+            scores, sizes, np.zeros((0, 2, len(NOVELTY_FEATURES)), np.float32), np.zeros_like(style)
+        )
         return model.calibration.ordinary.parts(pairs).sum(1) * trust
 
 
-def query_keys(queries: Profiles) -> Keys:
+def query_keys(queries: TextFeatures) -> Keys:
     """A query's key times a text's is their style score, times the trust in that text."""
     return _keys(queries, np.ones(len(queries)), queries=True)
 
 
-def is_foreign(profiles: Profiles) -> NDArray[np.bool_]:
-    return profiles.gauges[:, GAUGES.index("language")] > UNKNOWN_WORDS
+def is_foreign(profiles: TextFeatures) -> NDArray[np.bool_]:
+    return profiles.novelty[:, NOVELTY_FEATURES.index("language")] > UNKNOWN_WORDS
 
 
-def _trust(profiles: Profiles, model: Model) -> Doubles:
+def _trust(profiles: TextFeatures, model: Model) -> Doubles:
     return np.where(
-        is_foreign(profiles), 1, model.calibration.trust(Measurements.alone(profiles)).min((1, 2))
+        is_foreign(profiles), 1, model.calibration.trust(PairFeatures.alone(profiles)).min((1, 2))
     )
 
 
-def _keys(profiles: Profiles, trust: Doubles, *, queries: bool) -> Keys:
-    total = np.rint(trust * profiles.leaning * _SCALE**2 / _TOP)
-    leaning = np.floor((total[:, None] + np.arange(_SPREAD)) / _SPREAD)  # whole numbers that add up to it
+def _keys(profiles: TextFeatures, trust: Doubles, *, queries: bool) -> Keys:
+    total = np.rint(trust * profiles.bias * _SCALE**2 / _TOP)
+    bias = np.floor((total[:, None] + np.arange(_SPREAD)) / _SPREAD)  # whole numbers that add up to it
     present = np.outer(trust, np.full(_SPREAD, _TOP))
     columns = [
         trust[:, None] * profiles.style * _SCALE,
-        *((present, leaning) if queries else (leaning, present)),
+        *((present, bias) if queries else (bias, present)),
         np.outer(1 - 2 * is_foreign(profiles), np.full(_LANGUAGE, _TOP)),
     ]
     return np.rint(np.hstack(columns)).clip(-_TOP, _TOP).astype(np.int8)

@@ -11,7 +11,7 @@ import numpy as np
 
 from samehand import __version__
 from samehand.batches import in_batches, spread
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 from samehand.files import Collection, replacing_file
 from samehand.files.faults import refusal
 from samehand.files.inputs import display_name
@@ -91,12 +91,12 @@ def _segment(model: Model, part: Collection) -> bytes:
     records = [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows]
 
     def columns(batch: list[Record]) -> Columns:
-        reading = Reading.of([[record.text] for record in batch], model.profiler.lexicon)
-        keys, sketches = Sketches.of(model.profiler.profile(reading, topic=False), model)
+        reading = TokenizedBatch.of([[record.text] for record in batch], model.extractor.lexicon)
+        keys, sketches = Sketches.of(model.extractor.extract(reading, topic=False), model)
         return {"keys": keys, **vars(sketches)}
 
     return pack(
-        records, list(in_batches(columns, records, lambda own: model.profiler.effort * len(own.text)))
+        records, list(in_batches(columns, records, lambda own: model.extractor.effort * len(own.text)))
     )
 
 

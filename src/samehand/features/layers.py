@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.graph import MICROSOFT, Graph, whole_weights
+from samehand.features.graph import MICROSOFT, Graph, whole_weights
 
 if TYPE_CHECKING:
-    from samehand.evidence.encoder import Encoder
+    from samehand.features.encoder import Encoder
 
 Floats = NDArray[np.float32]
 
@@ -87,7 +87,7 @@ class Layers:
         used = np.arange(members.shape[1]) <= slots[BLOCK - 1 :: BLOCK, None]
         return np.hstack([sums[used] for sums in self._run(self._sums, symbols, members)], dtype=np.float32)
 
-    def meant(self, means: Floats) -> Floats:
+    def dequantize(self, means: Floats) -> Floats:
         """What means of such sums stand for."""
         features, embedded = np.split(means, [len(self._steps)], axis=1)
         return np.hstack([features * self._steps, (embedded - self._embedded.zero) * self._embedded.step])

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 from samehand.text import Shape, tokenise
 
 # Each is spelt as a text would have it. A spelling with a capital counts only with it.
@@ -39,7 +39,7 @@ _SPELLINGS = _GROUPS | {f"“{word}”": word for word in _WORDS.split()}
 NAMES = tuple(_SPELLINGS)
 
 
-def count_habits(reading: Reading) -> NDArray[np.int64]:
+def count_habits(reading: TokenizedBatch) -> NDArray[np.int64]:
     """(passages, `NAMES`): how often each passage has each habit, in the part of it that was compared."""
     hashes, capital, habits = _forms()
     tokens, kept = reading.tokens, ~(reading.ignored | reading.copied | reading.repeated)

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.habits import HabitProfiles, Habits, cut, patterns
-from samehand.evidence.passages import GAP_WIDTH, Passages
-from samehand.evidence.profiles import SCORES, Profiler
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats
+from samehand.features.extractor import SCORES, FeatureExtractor
+from samehand.features.habits import Habits, HabitVectors, cut, patterns
+from samehand.features.passages import GAP_WIDTH, Passages
 
 Effects = NDArray[np.float64]
 
@@ -19,24 +19,28 @@ _STEP = 0.01  # of an encoding's length: small beside the head's bends, large be
 _CONTEXT = np.array([0.25, 0.5, 0.25])  # a feature belongs to the symbols that it sees, mostly the nearest
 
 
-def token_effects(reading: Reading, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+def token_effects(
+    reading: TokenizedBatch, extractor: FeatureExtractor, weights: Mapping[str, float]
+) -> Effects:
     """For each token of one pair, its effect on the weighted sum of the style and habits `SCORES`."""
     passages = reading.passages
-    effects = _encoder_effects(passages, profiler, weights) + _habit_effects(passages, profiler, weights)
+    effects = _encoder_effects(passages, extractor, weights) + _habit_effects(passages, extractor, weights)
     places = np.arange(len(reading.owners)) + GAP_WIDTH * reading.tokens.owners
     return (effects * (passages.symbols > 0))[places]
 
 
-def _encoder_effects(passages: Passages, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+def _encoder_effects(
+    passages: Passages, extractor: FeatureExtractor, weights: Mapping[str, float]
+) -> Effects:
     """An encoding is a mean over symbols, so a symbol moves it by its distance from that mean."""
-    encodings, symbols = profiler.encodings(passages), profiler.lexicon.styles[passages.symbols]
+    encodings, symbols = extractor.encodings(passages), extractor.lexicon.styles[passages.symbols]
     effects = np.zeros(len(symbols))
     for side, (start, stop) in enumerate(pairwise(passages.bounds)):
         own = symbols[start:stop]
         if not (present := own > 0).any():
             continue
-        for which, reader in enumerate(profiler.readers):
-            slope = _slope(encodings, passages.sizes, which, side, profiler, weights)
+        for which, reader in enumerate(extractor.readers):
+            slope = _slope(encodings, passages.sizes, which, side, extractor, weights)
             context, alone = (
                 (part - part[present].mean()) * present / present.sum()
                 for part in reader.encoder.shares(own, slope)
@@ -50,28 +54,28 @@ def _slope(
     sizes: NDArray[np.int64],
     which: int,
     side: int,
-    profiler: Profiler,
+    extractor: FeatureExtractor,
     weights: Mapping[str, float],
 ) -> Floats:
     """The gradient at one encoding of one side, by central differences through the model's own scoring."""
     size = encodings[which].shape[1]
     step = _STEP * max(float(np.linalg.norm(encodings[which][side])), 1e-6)
-    blank = profiler.profile(Reading.of([["."]], profiler.lexicon))[np.zeros(2 * size, np.intp)]
+    blank = extractor.extract(TokenizedBatch.of([["."]], extractor.lexicon))[np.zeros(2 * size, np.intp)]
     profiles = []
     for own in side, 1 - side:
         rows = [np.tile(encoding[own], (2 * size, 1)) for encoding in encodings]
         if own == side:
             rows[which] += step * np.concatenate([np.eye(size), -np.eye(size)], dtype=np.float32)
-        direction, style, leaning = profiler.styled(rows, np.full(2 * size, sizes[own]))
-        profiles.append(replace(blank, direction=direction, style=style, leaning=leaning))
+        direction, style, bias = extractor.styled(rows, np.full(2 * size, sizes[own]))
+        profiles.append(replace(blank, direction=direction, style=style, bias=bias))
     totals = profiles[0].scores(profiles[1]) @ np.array([weights[name] for name in SCORES])
     return ((totals[:size] - totals[size:]) / (2 * step)).astype(np.float32)
 
 
-def _habit_effects(passages: Passages, profiler: Profiler, weights: Mapping[str, float]) -> Effects:
+def _habit_effects(passages: Passages, extractor: FeatureExtractor, weights: Mapping[str, float]) -> Effects:
     """Each use of a pattern is shared equally among its symbols."""
-    habits = profiler.habits
-    places, keys = patterns(passages, profiler.lexicon)
+    habits = extractor.habits
+    places, keys = patterns(passages, extractor.lexicon)
     # Patterns come shortest first, and the places start again with each length.
     lengths = np.cumsum(np.diff(places, prepend=len(passages.symbols)) <= 0)
     found, columns = habits.table.find(keys)
@@ -80,7 +84,7 @@ def _habit_effects(passages: Passages, profiler: Profiler, weights: Mapping[str,
 
     piece, firsts = cut(passages)
     bounds = np.searchsorted(piece[places], np.arange(firsts[-1] + 1))
-    means, uses = _residuals(habits.profile(passages, profiler.lexicon), habits), np.zeros(len(places))
+    means, uses = _residuals(habits.extract(passages, extractor.lexicon), habits), np.zeros(len(places))
     for side, (first, stop) in enumerate(pairwise(firsts)):
         pieces = stop - first
         steadiness = 2 * means[side] * pieces / (pieces - 1)
@@ -95,7 +99,7 @@ def _habit_effects(passages: Passages, profiler: Profiler, weights: Mapping[str,
     return effects
 
 
-def _residuals(profiles: HabitProfiles, habits: Habits) -> Floats:
+def _residuals(profiles: HabitVectors, habits: Habits) -> Floats:
     return profiles.own.toarray() - profiles.usual @ habits.genres.T
 
 

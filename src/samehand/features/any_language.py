@@ -13,13 +13,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.lexicon import PROSE_MARKS
+from samehand.features.encoder import Floats
+from samehand.features.lexicon import PROSE_MARKS
 from samehand.text import Shape, Tokens
 from samehand.text.tokens import code_points, run_hashes, scramble
 
 SCORES = ("marks", "sentences", "rates", "small_words", "letters")
-GAUGES = ("symbols", "verse", "list", "unfamiliar", "registers")
+NOVELTY_FEATURES = ("symbols", "verse", "list", "unfamiliar", "registers")
 
 Keys = NDArray[np.uint64]
 Marks = NDArray[np.bool_]
@@ -135,8 +135,8 @@ def rates(outline: Outline) -> NDArray[np.float64]:
     return np.sqrt((counts + 0.25) / (outline.count(outline.kept) + 1)[:, None])
 
 
-def gauges(outline: Outline) -> Floats:
-    """(passages, `GAUGES`): how far each is from prose in a script with spaces, and from its partner."""
+def novelty(outline: Outline) -> Floats:
+    """(passages, `NOVELTY_FEATURES`): how far each is from spaced prose, and from its partner."""
     tokens, count, lengths = outline.tokens, outline.count, outline.lengths
     words = count(tokens.is_word) + 1
     prose = outline.among("".join(PROSE_MARKS) + _OTHER_PROSE_MARKS)

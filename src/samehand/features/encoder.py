@@ -9,10 +9,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.graph import HoldsSession
-from samehand.evidence.layers import BLOCK, Layers, Ranges
-from samehand.evidence.layers import Floats as Floats
-from samehand.evidence.passages import Passages
+from samehand.features.graph import HoldsSession
+from samehand.features.layers import BLOCK, Layers, Ranges
+from samehand.features.layers import Floats as Floats
+from samehand.features.passages import Passages
 
 # Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
 _STRETCHES = 32 * BLOCK, 4 * BLOCK
@@ -49,7 +49,7 @@ class Encoder(HoldsSession):
             own = owners[starts]
             members = (np.arange(own[0], own[-1] + 1)[:, None] == own).astype(np.float32)
             sums[own[0] : own[-1] + 1] += members @ self._layers.sums(symbols, np.cumsum(starts) - 1, counted)
-        means = self._layers.meant(sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None])
+        means = self._layers.dequantize(sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None])
         means[passages.sizes == 0] = 0
         return means @ self.projection + self.offset
 
@@ -61,7 +61,7 @@ class Encoder(HoldsSession):
             context[places[counted]] = (self._layers.features(window) @ by_context)[counted]
         return context, (self.embeddings @ by_itself)[symbols]
 
-    def in_integers(self, sample: NDArray[np.int32]) -> Encoder:
+    def quantize(self, sample: NDArray[np.int32]) -> Encoder:
         """The same encoder in 8 bits, with ranges that hold this sample of ordinary text."""
         layers = Layers(replace(self, ranges=None))
         found = [vars(layers.ranges(window)).values() for _, window, _ in self._stretches(sample)]

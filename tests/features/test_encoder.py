@@ -6,16 +6,16 @@ import numpy as np
 import pytest
 
 import samehand
-from samehand.evidence.passages import Passages
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.passages import Passages
 
 
 @pytest.fixture(scope="module")
 def encoders(prose):
-    profiler = samehand.load_model().profiler
+    extractor = samehand.load_model().extractor
     texts = [[text] for text in vars(prose).values()]
-    passages = Reading.of(texts, profiler.lexicon).passages.seen_as(profiler.lexicon.styles)
-    return replace(profiler.encoder, ranges=None), profiler.encoder.in_integers(passages.symbols), passages
+    passages = TokenizedBatch.of(texts, extractor.lexicon).passages.seen_as(extractor.lexicon.styles)
+    return replace(extractor.encoder, ranges=None), extractor.encoder.quantize(passages.symbols), passages
 
 
 def test_integers_give_nearly_the_vectors_of_floats(encoders):

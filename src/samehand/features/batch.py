@@ -8,15 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.copied import find_in_templates, find_runs
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
-from samehand.evidence.rare_words import rarity
+from samehand.features.copied import find_in_templates, find_runs
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
+from samehand.features.rare_words import rarity
 from samehand.text import Tokens, normalise, tokenise
 
 
 @dataclass(frozen=True)
-class Reading:
+class TokenizedBatch:
     tokens: Tokens
     passages: Passages  # with gaps for what is left out
     # For each token:
@@ -34,7 +34,7 @@ class Reading:
         *,
         paired: bool = False,
         ignore: Sequence[str] = (),
-    ) -> Reading:
+    ) -> TokenizedBatch:
         """A passage is one or more texts by one author. If `paired`, `2i` and `2i + 1` are a pair."""
         # Sorted, so that nothing can depend on the order in which an author's texts were given.
         texts = [

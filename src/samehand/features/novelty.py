@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.lexicon import TITLES, Lexicon
-from samehand.evidence.passages import Passages
+from samehand.features.lexicon import TITLES, Lexicon
+from samehand.features.passages import Passages
 from samehand.text import Shape
 
 # Each is a share, and higher is stranger.
-GAUGES = ("language", "symbols", "verse", "list")
+NOVELTY_FEATURES = ("language", "symbols", "verse", "list")
 
 
-class Gauges:
+class NoveltyCounter:
     def __init__(self, lexicon: Lexicon) -> None:
         self._words = lexicon.is_word
         marks = {lexicon.names[at]: int(at) for at in np.flatnonzero(lexicon.shapes == Shape.MARK)}
@@ -26,7 +26,7 @@ class Gauges:
         ] = False
 
     def read(self, passages: Passages) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-        """Each passage's words, and its `GAUGES`."""
+        """Each passage's words, and its `NOVELTY_FEATURES`."""
         symbols, count = passages.symbols, passages.count
         words = count(self._words.take(symbols))
         # Line ends don't reach us, but verse leaves a trace: a capital after a comma.

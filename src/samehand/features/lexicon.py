@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.lookup import HashTable
+from samehand.features.lookup import HashTable
 from samehand.text import Shape, Tokens
 
 # Capitalised wherever they stand, and yet nobody's name.

@@ -11,15 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence import gauges, rare_words, registers
-from samehand.evidence.encoder import Encoder, Floats, Head, unit
-from samehand.evidence.habits import HabitProfiles, Habits
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
-from samehand.evidence.rare_words import RareWords
-from samehand.evidence.reading import Reading
-from samehand.evidence.registers import Registers
-from samehand.evidence.transformer import Transformer
+from samehand.features import novelty, rare_words, registers
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Encoder, Floats, Head, unit
+from samehand.features.habits import Habits, HabitVectors
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
+from samehand.features.rare_words import RareWords
+from samehand.features.registers import Registers
+from samehand.features.transformer import Transformer
 
 # Each score, and the channel that it is reported under.
 SCORES = {
@@ -32,35 +32,35 @@ SCORES = {
     **dict.fromkeys(rare_words.SCORES, "topic"),
     "length_gap": "lengths",
 }
-TEXT_GAUGES = (*gauges.GAUGES, "unfamiliar")
-GAUGES = (*TEXT_GAUGES, "registers")
+TEXT_NOVELTY_FEATURES = (*novelty.NOVELTY_FEATURES, "unfamiliar")
+NOVELTY_FEATURES = (*TEXT_NOVELTY_FEATURES, "registers")
 
 
 @dataclass(frozen=True)
-class Profiles:
+class TextFeatures:
     """One row a passage."""
 
     words: NDArray[np.int64]
     direction: Floats  # of the last encoder's encoding
     style: Floats
-    leaning: Floats
-    habits: HabitProfiles
+    bias: Floats
+    habits: HabitVectors
     subject: Floats
     rare_words: RareWords | None
     register: Floats
-    gauges: Floats  # the `TEXT_GAUGES`
+    novelty: Floats  # the `TEXT_NOVELTY_FEATURES`
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, rows: NDArray[np.intp] | slice) -> Profiles:
+    def __getitem__(self, rows: NDArray[np.intp] | slice) -> TextFeatures:
         parts: list[Any] = [None if part is None else part[rows] for part in vars(self).values()]
-        return Profiles(*parts)
+        return TextFeatures(*parts)
 
-    def scores(self, other: Profiles) -> Floats:
+    def scores(self, other: TextFeatures) -> Floats:
         """Row by row, the `SCORES`."""
         columns = [
-            (self.style * other.style).sum(1) + self.leaning + other.leaning,
+            (self.style * other.style).sum(1) + self.bias + other.bias,
             (self.direction * other.direction).sum(1),
             # Marked texts of one kind agree by that alone, so they must agree more to show one hand.
             -(self.style**2).sum(1) - (other.style**2).sum(1),
@@ -74,14 +74,14 @@ class Profiles:
         ]
         return np.column_stack(columns).astype(np.float32)
 
-    def pair_gauges(self, other: Profiles) -> Floats:
-        """(pairs, 2 sides, `GAUGES`). The distance between the two registers stands on both sides."""
+    def pair_novelty(self, other: TextFeatures) -> Floats:
+        """(pairs, 2 sides, `NOVELTY_FEATURES`). The registers' distance stands on both sides."""
         apart = registers.distance(self.register, other.register)
-        return np.stack([np.column_stack([side.gauges, apart]) for side in (self, other)], axis=1)
+        return np.stack([np.column_stack([side.novelty, apart]) for side in (self, other)], axis=1)
 
 
 @dataclass(frozen=True)
-class Second:
+class TransformerBranch:
     """A slower encoder beside the first, with its own head."""
 
     encoder: Transformer
@@ -89,7 +89,7 @@ class Second:
 
 
 @dataclass(frozen=True)
-class Profiler:
+class FeatureExtractor:
     """The trained parts that make profiles."""
 
     lexicon: Lexicon
@@ -98,10 +98,10 @@ class Profiler:
     habits: Habits
     registers: Registers
     subjects: Floats  # a vector for each symbol, topic words too
-    second: Second | None = None
+    second: TransformerBranch | None = None
 
     @property
-    def readers(self) -> Sequence[Profiler | Second]:
+    def readers(self) -> Sequence[FeatureExtractor | TransformerBranch]:
         """Each has an `encoder` and a `head`."""
         return [self, *([self.second] if self.second else [])]
 
@@ -116,27 +116,27 @@ class Profiler:
         return sum(len(reader.encoder.offset) for reader in self.readers)
 
     @cached_property
-    def _gauges(self) -> gauges.Gauges:
-        return gauges.Gauges(self.lexicon)
+    def _novelty(self) -> novelty.NoveltyCounter:
+        return novelty.NoveltyCounter(self.lexicon)
 
-    def profile(self, reading: Reading, *, topic: bool = True) -> Profiles:
+    def extract(self, reading: TokenizedBatch, *, topic: bool = True) -> TextFeatures:
         """Without `topic`, that channel's scores are all 0, which saves a tenth of the time."""
         passages = reading.passages
-        direction, style, leaning = self.style(passages)
+        direction, style, bias = self.style(passages)
         register, unfamiliar = self.registers.locate(passages)
-        words, shares = self._gauges.read(passages)
-        return Profiles(
+        words, shares = self._novelty.read(passages)
+        return TextFeatures(
             words=words,
             direction=direction,
             style=style,
-            leaning=leaning,
-            habits=self.habits.profile(passages, self.lexicon),
+            bias=bias,
+            habits=self.habits.extract(passages, self.lexicon),
             subject=self._subject(passages) if topic else np.zeros((len(passages), 0), np.float32),
             rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages))
             if topic
             else None,
             register=register,
-            gauges=np.column_stack([shares, unfamiliar]),
+            novelty=np.column_stack([shares, unfamiliar]),
         )
 
     def style(self, passages: Passages) -> tuple[Floats, Floats, Floats]:
@@ -150,8 +150,8 @@ class Profiler:
     def styled(self, encodings: Sequence[Floats], sizes: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
         """Joined so that the style score is the mean of the encoders' own."""
         pairs = zip(self.readers, encodings, strict=True)
-        styles, leanings = zip(*(reader.head.apply(own, sizes) for reader, own in pairs), strict=True)
-        return unit(encodings[-1]), np.hstack(styles) / len(styles) ** 0.5, np.mean(leanings, 0)
+        styles, biases = zip(*(reader.head.apply(own, sizes) for reader, own in pairs), strict=True)
+        return unit(encodings[-1]), np.hstack(styles) / len(styles) ** 0.5, np.mean(biases, 0)
 
     def _subject(self, passages: Passages) -> Floats:
         ones = np.ones(len(passages.symbols), np.float32)

@@ -12,9 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.passages import Passages
+from samehand.features.encoder import Floats
+from samehand.features.lexicon import Lexicon
+from samehand.features.passages import Passages
 
 # Tuned on the calibration authors: past the first four, axes tell sites and topics apart more than kinds.
 _KIND_AXES, _AXES = 4, 48

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
-from samehand.evidence.encoder import Floats
-from samehand.evidence.profiles import GAUGES, SCORES, Profiler, Profiles
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
+from samehand.features.encoder import Floats
+from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
 from samehand.progress import Progress, silent
 
 # The questioned texts and the known ones. Each side has one author.
@@ -21,35 +21,35 @@ UNKNOWN_WORDS = 0.3  # past this reading of the language gauge, a text's languag
 
 
 @dataclass(frozen=True)
-class Measurements:
+class PairFeatures:
     """One row a pair."""
 
     scores: Floats  # the `SCORES`
     words: NDArray[np.int64]  # on each side, without what was left out
-    gauges: Floats  # (pairs, 2 sides, `GAUGES`)
+    novelty: Floats  # (pairs, 2 sides, `NOVELTY_FEATURES`)
     copied: Floats  # the share of words that the other side has too, on the side where it is larger
     foreign: NDArray[np.void] | None = None  # `languages.FOREIGN` records, if any pair is not in English
 
     @classmethod
-    def between(cls, first: Profiles, second: Profiles, copied: Floats | None = None) -> Measurements:
+    def between(cls, first: TextFeatures, second: TextFeatures, copied: Floats | None = None) -> PairFeatures:
         """Row by row, from profiles that are already made."""
         words = np.column_stack([first.words, second.words])
         copied = np.zeros(len(first), np.float32) if copied is None else copied
-        return cls(first.scores(second), words, first.pair_gauges(second), copied)
+        return cls(first.scores(second), words, first.pair_novelty(second), copied)
 
     @classmethod
-    def alone(cls, profiles: Profiles) -> Measurements:
+    def alone(cls, profiles: TextFeatures) -> PairFeatures:
         """Each text against itself and with no scores, for the doubts about it."""
         zeros = np.zeros((len(profiles), len(SCORES)), np.float32)
-        return cls(zeros, np.column_stack([profiles.words] * 2), profiles.pair_gauges(profiles), zeros[:, 0])
+        return cls(zeros, np.column_stack([profiles.words] * 2), profiles.pair_novelty(profiles), zeros[:, 0])
 
     @classmethod
-    def of(cls, reading: Reading, profiler: Profiler, *, topic: bool = True) -> Measurements:
+    def of(cls, reading: TokenizedBatch, extractor: FeatureExtractor, *, topic: bool = True) -> PairFeatures:
         """From a paired reading."""
-        profiles, copied = profiler.profile(reading, topic=topic), reading.words(reading.copied)
+        profiles, copied = extractor.extract(reading, topic=topic), reading.words(reading.copied)
         shares = (copied / np.maximum(copied + profiles.words, 1)).astype(np.float32)
         pairs = cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
-        doubted = pairs.gauges[..., GAUGES.index("language")].max(1) > UNKNOWN_WORDS
+        doubted = pairs.novelty[..., NOVELTY_FEATURES.index("language")].max(1) > UNKNOWN_WORDS
         if not doubted.any():
             return pairs
         from samehand.verifier.languages import measure_foreign
@@ -57,8 +57,8 @@ class Measurements:
         return replace(pairs, foreign=measure_foreign(reading, doubted))
 
     @classmethod
-    def join(cls, parts: Sequence[Measurements]) -> Measurements:
-        columns = zip(*((part.scores, part.words, part.gauges, part.copied) for part in parts), strict=True)
+    def join(cls, parts: Sequence[PairFeatures]) -> PairFeatures:
+        columns = zip(*((part.scores, part.words, part.novelty, part.copied) for part in parts), strict=True)
         joined = cls(*map(np.concatenate, columns))
         if all(part.foreign is None for part in parts):
             return joined
@@ -69,10 +69,10 @@ class Measurements:
     def __len__(self) -> int:
         return len(self.words)
 
-    def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> Measurements:
+    def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> PairFeatures:
         foreign = None if self.foreign is None else self.foreign[rows]
-        return Measurements(
-            self.scores[rows], self.words[rows], self.gauges[rows], self.copied[rows], foreign
+        return PairFeatures(
+            self.scores[rows], self.words[rows], self.novelty[rows], self.copied[rows], foreign
         )
 
     @property
@@ -81,24 +81,28 @@ class Measurements:
         return 2 / (1 / np.maximum(self.words, 1)).sum(1)
 
 
-def read_pair_texts(pairs: Sequence[Pair], profiler: Profiler, ignore: Sequence[str] = ()) -> Reading:
-    return Reading.of([side for pair in pairs for side in pair], profiler.lexicon, paired=True, ignore=ignore)
+def read_pair_texts(
+    pairs: Sequence[Pair], extractor: FeatureExtractor, ignore: Sequence[str] = ()
+) -> TokenizedBatch:
+    return TokenizedBatch.of(
+        [side for pair in pairs for side in pair], extractor.lexicon, paired=True, ignore=ignore
+    )
 
 
-def measure_batches(
+def pair_feature_batches(
     pairs: Sequence[Pair],
-    profiler: Profiler,
+    extractor: FeatureExtractor,
     ignore: Sequence[str] = (),
     progress: Progress = silent,
     *,
     topic: bool = True,
-) -> Iterator[Measurements]:
-    def measure_batch(batch: list[Pair]) -> Measurements:
-        return Measurements.of(read_pair_texts(batch, profiler, ignore), profiler, topic=topic)
+) -> Iterator[PairFeatures]:
+    def measure_batch(batch: list[Pair]) -> PairFeatures:
+        return PairFeatures.of(read_pair_texts(batch, extractor, ignore), extractor, topic=topic)
 
     done = 0
     for part in in_batches(
-        measure_batch, pairs, lambda pair: profiler.effort * sum(map(len, (*pair[0], *pair[1])))
+        measure_batch, pairs, lambda pair: extractor.effort * sum(map(len, (*pair[0], *pair[1])))
     ):
         done += len(part)
         progress("Comparing pairs", done, len(pairs))
@@ -107,10 +111,10 @@ def measure_batches(
 
 def measure(
     pairs: Sequence[Pair],
-    profiler: Profiler,
+    extractor: FeatureExtractor,
     ignore: Sequence[str] = (),
     progress: Progress = silent,
     *,
     topic: bool = True,
-) -> Measurements:
-    return Measurements.join(list(measure_batches(pairs, profiler, ignore, progress, topic=topic)))
+) -> PairFeatures:
+    return PairFeatures.join(list(pair_feature_batches(pairs, extractor, ignore, progress, topic=topic)))

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samehand.evidence.lookup import HashTable
+from samehand.features.lookup import HashTable
 
 hashes = st.integers(0, 2**64 - 1)
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.lookup import HashTable
-from samehand.evidence.passages import Passages
-from samehand.evidence.sparse import count_rows, over_rows
+from samehand.features.lexicon import Lexicon
+from samehand.features.lookup import HashTable
+from samehand.features.passages import Passages
+from samehand.features.sparse import count_rows, over_rows
 from samehand.text.tokens import scramble
 
 # A passage is the mean of its halves, or of pieces of about this many symbols. A cosine between whole novels
@@ -49,15 +49,15 @@ def cut(passages: Passages) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 
 @dataclass(frozen=True)
-class HabitProfiles:
+class HabitVectors:
     own: csr_array
     usual: NDArray[np.float32]  # how much of `own` lies along each direction that a whole genre shares
     steadiness: NDArray[np.float32]  # the mean cosine between the passage's own pieces
 
-    def __getitem__(self, rows: NDArray[np.intp] | slice) -> HabitProfiles:
-        return HabitProfiles(self.own[rows], self.usual[rows], self.steadiness[rows])
+    def __getitem__(self, rows: NDArray[np.intp] | slice) -> HabitVectors:
+        return HabitVectors(self.own[rows], self.usual[rows], self.steadiness[rows])
 
-    def score(self, other: HabitProfiles) -> NDArray[np.float32]:
+    def score(self, other: HabitVectors) -> NDArray[np.float32]:
         """Row by row, the cosine of what is left when the habits of whole genres are taken away."""
         both = self.own.multiply(other.own)
         return over_rows(np.add, both.data, both.indptr) - (self.usual * other.usual).sum(1)
@@ -73,7 +73,7 @@ class Habits:
     def table(self) -> HashTable:
         return HashTable(self.hashes)
 
-    def profile(self, passages: Passages, lexicon: Lexicon) -> HabitProfiles:
+    def extract(self, passages: Passages, lexicon: Lexicon) -> HabitVectors:
         piece, firsts = cut(passages)
         pieces = np.diff(firsts)
         own = self.counts(passages, lexicon, piece, firsts[-1])
@@ -87,7 +87,7 @@ class Habits:
         usual = np.add.reduceat(usual * shares[:, None], firsts[:-1])
         square = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
         alone = np.add.reduceat(left * shares**2, firsts[:-1])
-        return HabitProfiles(own, usual, ((square - alone) * pieces / (pieces - 1)).astype(np.float32))
+        return HabitVectors(own, usual, ((square - alone) * pieces / (pieces - 1)).astype(np.float32))
 
     def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""

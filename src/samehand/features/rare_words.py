@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.evidence.lexicon import Lexicon
-from samehand.evidence.sparse import over_rows
+from samehand.features.lexicon import Lexicon
+from samehand.features.sparse import over_rows
 from samehand.text import Shape, Tokens
 
 SCORES = ("rarest_name", "shared_names", "separate_names", "rarest_word", "shared_words", "separate_words")

@@ -1,13 +1,13 @@
 import numpy as np
 
 from samehand import load_model
-from samehand.evidence.reading import Reading
+from samehand.features.batch import TokenizedBatch
 
 RUN = "the bridge was closed for repairs until the spring"
 
 
 def read(*sides, **options):
-    return Reading.of(sides, load_model().profiler.lexicon, paired=True, **options)
+    return TokenizedBatch.of(sides, load_model().extractor.lexicon, paired=True, **options)
 
 
 def test_a_run_is_found_on_both_sides_whatever_its_punctuation():

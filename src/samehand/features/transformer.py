@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.evidence.encoder import Floats
-from samehand.evidence.graph import MICROSOFT, Graph, HoldsSession, whole_weights
-from samehand.evidence.passages import Passages
+from samehand.features.encoder import Floats
+from samehand.features.graph import MICROSOFT, Graph, HoldsSession, whole_weights
+from samehand.features.passages import Passages
 
 WINDOW = 128  # symbols at most that see one another
 _MOVED = 0.6  # gave the least error in encodings of training texts

@@ -1,1 +1,0 @@
-"""A text to a profile, computed once; two profiles to a score. One module a channel."""

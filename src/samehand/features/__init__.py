@@ -1,0 +1,1 @@
+"""A text to its features, computed once."""
