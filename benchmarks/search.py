@@ -87,7 +87,7 @@ def _ratios(queries: list[str], texts: list[str]) -> np.ndarray:
         for own in (queries, texts)
     )
     pairs = (PairFeatures.between(asked[np.full(len(texts), at)], known) for at in range(len(queries)))
-    return np.array([model.weigh(own).log10_lr for own in pairs], np.float32)
+    return np.array([model.ratios(own).log10_lr for own in pairs], np.float32)
 
 
 def blogs(data: Path, model: str | None = None) -> None:

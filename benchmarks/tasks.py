@@ -9,8 +9,6 @@ import argparse
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +28,8 @@ from samehand.metrics import auc, cllr, macro_f1
 from samehand.recipes.delta import DeltaClassifier, WordFrequencies
 from samehand.recipes.systems.char_ngrams import CharNgrams
 from samehand.tasks.changes import ChangeDetector, solve
-from samehand.training.languages import Sample, draw_sample
 from samehand.training.trials import open_sets, splice, whole_works
 from samehand.verifier.authors import labelled_texts
-from samehand.verifier.model import Model
-from samehand.verifier.pairs import measure
 
 DELTA_WORDS = 2000  # where cosine Delta is at its best (Evert et al. 2017)
 SPLICES = 100  # of each kind
@@ -145,18 +140,6 @@ def federalist(data: Path) -> Iterator[str]:
         yield f"{absent} absent: {len(said) - said.count(None)} of his {len(said)} papers are given a name"
 
 
-@cache
-def language_sample(data: Path) -> Sample:
-    """The pairs that the shipped language-independent path is calibrated on."""
-    sources = data / "benchmarks" / "novels-multilingual.parquet", data / "modern" / "train.parquet"
-    collections = [read_collection(source, authors=True) for source in sources]
-    return draw_sample(collections, samehand.load_model().extractor.lexicon)
-
-
-def without(language: str, data: Path) -> Model:
-    return replace(samehand.load_model(), languages=language_sample(data).calibration(language))
-
-
 def cluster(data: Path) -> Iterator[str]:
     indices = []
     for (language,), rows in (
@@ -165,7 +148,7 @@ def cluster(data: Path) -> Iterator[str]:
         .group_by("language", maintain_order=True)
     ):
         texts, authors = rows["text"].to_list(), rows["author"].to_list()
-        found = samehand.cluster(texts, model=without(language, data)).clusters
+        found = samehand.cluster(texts).clusters
         tree = linkage(pdist(WordFrequencies(DELTA_WORDS).fit_transform(texts), "cosine"), "ward")
         indices.append(
             [
@@ -226,11 +209,9 @@ def quality(labels: Any, log10_lr: Any) -> str:
 
 
 def languages(data: Path) -> Iterator[str]:
-    sets = {"pairs-french": "fr", "pairs-german": "de"}
-    sets |= {
-        f"pan14-{name}-train": name[:2] for name in ("nl-essays", "nl-reviews", "el-articles", "es-articles")
-    }
-    for name, language in sets.items():
+    pan = "nl-essays", "nl-reviews", "el-articles", "es-articles"
+    sets = "pairs-french", "pairs-german", *(f"pan14-{name}-train" for name in pan)
+    for name in sets:
         rows = table(data, name)
         if "TEXT" in rows.columns:
             sides, labels = [([a], [b]) for a, b in map(split_pair, rows["TEXT"])], rows["LABEL"].to_numpy()
@@ -239,19 +220,10 @@ def languages(data: Path) -> Iterator[str]:
                 [([a], b) for a, b in rows.select("unknown", "known").rows()],
                 rows["same"].to_numpy(),
             )
-        chosen, joined = without(language, data), [(a[0], " ".join(b)) for a, b in sides]
-        found = chosen.weigh(measure(sides, chosen.extractor)).log10_lr
+        joined = [(a[0], " ".join(b)) for a, b in sides]
+        found = samehand.load_model().log10_lr(sides)
         baseline = CharNgrams().scorer().fit(joined, labels).decision_function(joined)
         yield f"{name}: {quality(labels, found)}; character 4-grams, AUC {auc(labels, baseline):.3f}"
-    drawn = language_sample(data)
-    for language in sorted(drawn.authors):
-        own = (drawn.genres == language) & (drawn.kinds < 2) & (drawn.pairs.length >= 500)
-        found, labels = drawn.calibration(language).weigh(drawn.pairs[own]).log10_lr, drawn.kinds[own]
-        wrong = (found * (1 - 2 * labels) >= 1).sum()
-        yield (
-            f"novels in {language}, 500 words or more: {quality(labels, found)}; "
-            f"{(np.abs(found) >= 1).sum()} verdicts in {len(labels)} pairs, {wrong} wrong"
-        )
 
 
 PARTS = {"closed": closed, "open": open_set} | {

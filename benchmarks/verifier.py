@@ -11,8 +11,10 @@ from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScale
 from samehand import load_model
 from samehand.files import Pairs, read_pairs
 from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
-from samehand.verifier.model import DECISIVE, Model
-from samehand.verifier.pairs import measure
+from samehand.verifier.calibration import DECISIVE
+from samehand.verifier.fitting import adapt_model
+from samehand.verifier.model import Model
+from samehand.verifier.pairs import pair_features
 
 SETS = [
     "pairs/contest-dev.csv",
@@ -116,10 +118,10 @@ def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
     labels = np.array(dev.labels)
-    seen, unseen = (measure(pairs.sides, model.extractor) for pairs in (train, dev))
+    seen, unseen = (pair_features(pairs.sides, model.extractor) for pairs in (train, dev))
     for name, topic in ("samehand", True), ("samehand, `--style-only`", False):
-        fitted = model.adapted(seen, train.labels, topic=topic)
-        ratios = fitted.weigh(unseen).log10_lr
+        fitted = adapt_model(model, seen, train.labels, topic=topic)
+        ratios = fitted.ratios(unseen).log10_lr
         row(name, bootstrap(macro_f1, labels, fitted.decide(ratios)), auc(labels, ratios))
     for name, peer in PEERS.items():
         seen, scores = cosines(peer(), train, train), cosines(peer(), dev, train)

@@ -23,8 +23,8 @@ from samehand.metrics import (
     recall,
     spread,
 )
-from samehand.verifier.calibration import Doubles
-from samehand.verifier.model import DECISIVE, probability
+from samehand.verifier.calibration import DECISIVE, Doubles
+from samehand.verifier.model import probability
 
 CLASSES = ("different", "same")
 _MOST_IMPORTANCES = 20

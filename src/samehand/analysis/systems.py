@@ -18,7 +18,7 @@ from samehand.recipes.watching import watching
 from samehand.verifier import storage
 from samehand.verifier.calibration import CHANNELS, Doubles
 from samehand.verifier.model import Model, check_classes
-from samehand.verifier.pairs import Pair, PairFeatures, measure
+from samehand.verifier.pairs import Pair, pair_features
 
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe
@@ -70,13 +70,15 @@ class VerifierSystem:
         return self.fitted.log10_lr(pairs, self.ignore, progress)
 
     def scoring(self, pairs: Sequence[Pair], labels: Rows, progress: Progress = silent) -> Scoring:
-        measured: PairFeatures = measure(pairs, self.fitted.extractor, self.ignore, progress)
+        from samehand.verifier.fitting import adapt_model  # SciPy's optimiser is slow to import
+
+        measured = pair_features(pairs, self.fitted.extractor, self.ignore, progress)
 
         def score(train: Rows | None, test: Rows) -> Scored:
             model = self.fitted
             if train is not None:
-                model = model.adapted(measured[train], labels[train], topic=self.topic)
-            weighed = model.weigh(measured[test])
+                model = adapt_model(model, measured[train], labels[train], topic=self.topic)
+            weighed = model.ratios(measured[test])
             ratios, sizes = weighed.log10_lr, weighed.parts.std(0) * np.log(10)
             importances = dict(zip(CHANNELS, sizes.tolist(), strict=True))
             return Scored(ratios, model.probability(ratios), model.decide(ratios), importances)

@@ -13,8 +13,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.lexicon import PROSE_MARKS
+from samehand.features.variation import DISTANCE_SCORES, Chunks, Variation, distance_scores
 from samehand.text import Shape, Tokens
 from samehand.text.tokens import code_points, run_hashes, scramble
 
@@ -24,6 +26,7 @@ NOVELTY_FEATURES = ("symbols", "verse", "list", "unfamiliar", "registers")
 Keys = NDArray[np.uint64]
 Marks = NDArray[np.bool_]
 
+_HASH_BITS = 16  # of the columns that patterns are counted in
 _STOPS = ".!?。।؟"
 _OTHER_PROSE_MARKS = "¿¡·。、「」『』《》।،؛؟"
 # Tuned on the novels, leaving one language out, and on English forum posts:
@@ -41,9 +44,10 @@ class Outline:
     kept: Marks  # not copied, repeated or ignored
     size: int  # passages
 
-    @cached_property
-    def points(self) -> NDArray[np.uint32]:
-        return code_points(self.tokens.text)
+    @classmethod
+    def of(cls, batch: TokenizedBatch) -> Outline:
+        tokens = batch.tokens.elided().in_small_letters(batch.caseless[batch.owners]).without(batch.one_sided)
+        return cls(tokens, batch.owners[~batch.one_sided], batch.kept[~batch.one_sided], len(batch.passages))
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
@@ -73,7 +77,7 @@ class Outline:
         return classes
 
     def among(self, marks: str) -> Marks:
-        return np.isin(self.points[self.tokens.starts], code_points(marks))
+        return np.isin(self.tokens.folded[self.tokens.starts], code_points(marks))
 
     def at(self, step: int, marked: Marks) -> Marks:
         """Whether the token so many places on is marked, and in the same text."""
@@ -100,7 +104,9 @@ class Outline:
         widths = self.lengths + 1
         token = np.repeat(np.arange(len(widths)), widths)
         place = np.arange(len(token)) - (np.cumsum(widths) - widths)[token]
-        points = np.where(place < self.lengths[token], self.points[self.tokens.starts[token] + place], 32)
+        points = np.where(
+            place < self.lengths[token], self.tokens.folded[self.tokens.starts[token] + place], 32
+        )
         keys = run_hashes(points.astype(np.uint64), length)
         first, last = token[: len(keys)], token[length - 1 :]
         usable, texts = self.kept & (self.is_plain | self.is_mark), self.tokens.owners
@@ -127,6 +133,33 @@ def scores(outline: Outline) -> Floats:
         alike(outline.letters(4), _WITHIN_LETTERS),
     ]
     return np.column_stack(columns).astype(np.float32)
+
+
+def distances(outline: Outline) -> Floats:
+    """The `DISTANCE_SCORES` of passages `2i` and `2i + 1`. Short words stand for function words."""
+    if not outline.kept.any():
+        return np.zeros((outline.size // 2, len(DISTANCE_SCORES)), np.float32)
+    bounds = np.searchsorted(outline.owners, np.arange(outline.size + 1))
+    chunks = Chunks.of(outline.kept, bounds, outline.tokens.bounds)
+    short = outline.is_plain & (outline.lengths <= 4)
+    seen = outline.seen(short)
+
+    def variation(*runs: tuple[Keys, int, Marks | bool]) -> Variation:
+        places = [
+            np.flatnonzero(outline.kept & outline.at(n - 1, outline.kept) & chosen) for _, n, chosen in runs
+        ]
+        keys = np.concatenate(
+            [run_hashes(keys, n)[at] for (keys, n, _), at in zip(runs, places, strict=True)]
+        )
+        columns = (scramble(keys) >> np.uint64(64 - _HASH_BITS)).astype(np.intp)
+        return Variation.of_counts(np.concatenate(places), columns, 2**_HASH_BITS, chunks)
+
+    views = [
+        variation((outline.seen(outline.is_mark), 3, True)),
+        variation((seen, 1, True), (seen, 2, True)),
+        variation((seen, 1, short)),
+    ]
+    return distance_scores([view[::2] for view in views], [view[1::2] for view in views])
 
 
 def rates(outline: Outline) -> NDArray[np.float64]:
@@ -164,7 +197,7 @@ def _habits(outline: Outline) -> Iterator[Marks]:
     yield from (small & brief, small & (lengths >= 7), small & (lengths >= 10))
     yield from (dot & at(1, dot) & at(2, dot), outline.is_mark & at(1, outline.is_mark))
     yield (shapes == Shape.TITLE) & ~outline.is_plain
-    yield outline.points[outline.tokens.ends - 1] == ord("'")
+    yield outline.tokens.folded[outline.tokens.ends - 1] == ord("'")
     yield from (comma & (at(-2, before) | at(-3, before)) for before in (comma, stop))
     yield from (mark & at(1, after) for mark in (comma, stop) for after in (brief, long))
     yield from (stop & (outline.sentence_classes <= 3), stop & (outline.sentence_classes >= 7))

@@ -11,7 +11,7 @@ from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import SCORES, FeatureExtractor
 from samehand.features.habits import Habits, HabitVectors, cut, patterns
-from samehand.features.passages import GAP_WIDTH, Passages
+from samehand.features.passages import Passages
 
 Effects = NDArray[np.float64]
 
@@ -25,8 +25,9 @@ def token_effects(
     """For each token of one pair, its effect on the weighted sum of the style and habits `SCORES`."""
     passages = reading.passages
     effects = _encoder_effects(passages, extractor, weights) + _habit_effects(passages, extractor, weights)
-    places = np.arange(len(reading.owners)) + GAP_WIDTH * reading.tokens.owners
-    return (effects * (passages.symbols > 0))[places]
+    by_token = np.zeros(len(reading.owners))
+    by_token[reading.kept] = effects[reading.places]
+    return by_token
 
 
 def _encoder_effects(
@@ -84,7 +85,7 @@ def _habit_effects(passages: Passages, extractor: FeatureExtractor, weights: Map
 
     piece, firsts = cut(passages)
     bounds = np.searchsorted(piece[places], np.arange(firsts[-1] + 1))
-    means, uses = _residuals(habits.extract(passages, extractor.lexicon), habits), np.zeros(len(places))
+    means, uses = _residuals(habits.extract(passages, places, columns), habits), np.zeros(len(places))
     for side, (first, stop) in enumerate(pairwise(firsts)):
         pieces = stop - first
         steadiness = 2 * means[side] * pieces / (pieces - 1)

@@ -20,6 +20,7 @@ from samehand.features.passages import Passages
 from samehand.features.rare_words import RareWords
 from samehand.features.registers import Registers
 from samehand.features.transformer import Transformer
+from samehand.features.variation import DISTANCE_SCORES, Chunks, Variation, distance_scores
 
 # Each score, and the channel that it is reported under.
 SCORES = {
@@ -31,6 +32,7 @@ SCORES = {
     "subject": "topic",
     **dict.fromkeys(rare_words.SCORES, "topic"),
     "length_gap": "lengths",
+    **dict.fromkeys(DISTANCE_SCORES, "distance"),
 }
 TEXT_NOVELTY_FEATURES = (*novelty.NOVELTY_FEATURES, "unfamiliar")
 NOVELTY_FEATURES = (*TEXT_NOVELTY_FEATURES, "registers")
@@ -48,14 +50,19 @@ class TextFeatures:
     subject: Floats
     rare_words: RareWords | None
     register: Floats
+    variations: tuple[Variation, ...]  # one for each of `variation.VIEWS`
     novelty: Floats  # the `TEXT_NOVELTY_FEATURES`
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> TextFeatures:
-        parts: list[Any] = [None if part is None else part[rows] for part in vars(self).values()]
-        return TextFeatures(*parts)
+        def chosen(part: Any) -> Any:
+            return (
+                tuple(map(chosen, part)) if isinstance(part, tuple) else None if part is None else part[rows]
+            )
+
+        return TextFeatures(*map(chosen, vars(self).values()))
 
     def scores(self, other: TextFeatures) -> Floats:
         """Row by row, the `SCORES`."""
@@ -71,6 +78,7 @@ class TextFeatures:
             if self.rare_words and other.rare_words
             else np.zeros((len(self), len(rare_words.SCORES))),
             np.abs(np.log((self.words + 1) / (other.words + 1))),
+            distance_scores(self.variations, other.variations),
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -121,8 +129,12 @@ class FeatureExtractor:
 
     def extract(self, reading: TokenizedBatch, *, topic: bool = True) -> TextFeatures:
         """Without `topic`, that channel's scores are all 0, which saves a tenth of the time."""
-        passages = reading.passages
-        direction, style, bias = self.style(passages)
+        passages, chunks = reading.passages, reading.chunks
+        by_chunk, encodings = self._encode(passages, chunks)
+        direction, style, bias = self.styled(encodings, passages.sizes)
+        uses = self.habits.find(passages, self.lexicon)
+        function_words = self.lexicon.function_words.take(passages.symbols)
+        at = np.flatnonzero(function_words)
         register, unfamiliar = self.registers.locate(passages)
         words, shares = self._novelty.read(passages)
         return TextFeatures(
@@ -130,7 +142,12 @@ class FeatureExtractor:
             direction=direction,
             style=style,
             bias=bias,
-            habits=self.habits.extract(passages, self.lexicon),
+            habits=self.habits.extract(passages, *uses),
+            variations=(
+                Variation.of_vectors(by_chunk, chunks),
+                Variation.of_counts(*uses, len(self.habits.hashes), chunks),
+                Variation.of_counts(at, function_words[at], len(self.lexicon), chunks),
+            ),
             subject=self._subject(passages) if topic else np.zeros((len(passages), 0), np.float32),
             rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages))
             if topic
@@ -146,6 +163,15 @@ class FeatureExtractor:
     def encodings(self, passages: Passages) -> list[Floats]:
         seen = passages.seen_as(self.lexicon.styles)
         return [reader.encoder.encode(seen) for reader in self.readers]
+
+    def _encode(self, passages: Passages, chunks: Chunks) -> tuple[Floats, list[Floats]]:
+        """The first encoder's vector for each chunk, and every encoder's for each passage."""
+        seen = passages.seen_as(self.lexicon.styles)
+        parts = Passages(seen.symbols, chunks.bounds)
+        by_chunk = self.encoder.encode(parts)
+        shares = (np.maximum(parts.sizes, 1) / np.maximum(passages.sizes, 1)[chunks.sides]).astype(np.float32)
+        means = np.add.reduceat(by_chunk * shares[:, None], np.cumsum(chunks.counts) - chunks.counts)
+        return by_chunk, [means, *(reader.encoder.encode(seen) for reader in self.readers[1:])]
 
     def styled(self, encodings: Sequence[Floats], sizes: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
         """Joined so that the style score is the mean of the encoders' own."""

@@ -7,12 +7,12 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from samehand.features.lexicon import Lexicon
 from samehand.features.lookup import HashTable
 from samehand.features.passages import Passages
-from samehand.features.sparse import count_rows, over_rows
+from samehand.features.sparse import count_cells, count_rows, over_rows
 from samehand.text.tokens import scramble
 
 # A passage is the mean of its halves, or of pieces of about this many symbols. A cosine between whole novels
@@ -73,17 +73,26 @@ class Habits:
     def table(self) -> HashTable:
         return HashTable(self.hashes)
 
-    def extract(self, passages: Passages, lexicon: Lexicon) -> HabitVectors:
+    def find(self, passages: Passages, lexicon: Lexicon) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The place and the column of each use of a pattern."""
+        places, keys = patterns(passages, lexicon)
+        found, columns = self.table.find(keys)
+        return places.take(found), columns
+
+    def extract(
+        self, passages: Passages, places: NDArray[np.intp], columns: NDArray[np.intp]
+    ) -> HabitVectors:
+        """From what `find` gives."""
         piece, firsts = cut(passages)
         pieces = np.diff(firsts)
-        own = self.counts(passages, lexicon, piece, firsts[-1])
-        own.data = np.sqrt(own.data) * self.weights.take(own.indices)
-        usual = own @ self.genres
-        left = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
-        shares = 1 / (np.sqrt(np.maximum(left, 1e-6)) * np.repeat(pieces, pieces).astype(np.float32))
-        own.data *= np.repeat(shares, np.diff(own.indptr))
-        own = csr_array((own.data, own.indices, own.indptr[firsts]), (len(passages), len(self.hashes)))
-        own.sum_duplicates()
+        owners = np.repeat(np.arange(len(pieces)), pieces)
+        cells = count_cells(piece.take(places), columns, owners, len(self.hashes))
+        values = np.sqrt(cells.counts) * self.weights.take(cells.columns)
+        by_piece = coo_array((values, (cells.parts, cells.columns)), (len(owners), len(self.hashes)))
+        usual = by_piece @ self.genres
+        left = np.bincount(cells.parts, values**2, len(owners)) - (usual**2).sum(1)
+        shares = (1 / (np.sqrt(np.maximum(left, 1e-6)) * pieces[owners])).astype(np.float32)
+        own = cells.summed(values * shares.take(cells.parts))
         usual = np.add.reduceat(usual * shares[:, None], firsts[:-1])
         square = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
         alone = np.add.reduceat(left * shares**2, firsts[:-1])
@@ -91,6 +100,5 @@ class Habits:
 
     def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""
-        places, keys = patterns(passages, lexicon)
-        found, columns = self.table.find(keys)
-        return count_rows(rows.take(places.take(found)), columns, (size, len(self.hashes)))
+        places, columns = self.find(passages, lexicon)
+        return count_rows(rows.take(places), columns, (size, len(self.hashes)))

@@ -13,6 +13,7 @@ ENGLISH = "en"
 # Jargon and code are taken for Nigerian Pidgin or "no language": the English gauges know what to say of them.
 _AS_ENGLISH = ("pcm", "zxx")
 _SLICES, _SLICE = 4, 250  # the sample of a long text, in characters
+_MOST_TEXTS = 12  # of a side, whose language is checked
 _PLAUSIBLE = 0.05  # of the likeliest language's probability: Spanish and Galician are close in a short text
 _SPELT = """
     af:Afrikaans ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek
@@ -41,6 +42,26 @@ def identify(found: NDArray[np.float64], expected: str | None = None) -> list[st
     common = _codes().index(expected) if expected else found.sum(0).argmax()
     agrees = found[:, common] >= _PLAUSIBLE * found.max(1)
     return [_codes()[column] for column in np.where(agrees, common, found.argmax(1))]
+
+
+def pair_languages(
+    tokens: Tokens, sides: NDArray[np.intp], pairs: NDArray[np.intp]
+) -> tuple[NDArray[np.str_], NDArray[np.float64]]:
+    """For some pairs, each side's language and the chance that it is another. `sides` gives each token's.
+
+    If any known text is in a second language, that is the known side's.
+    """
+    languages, uncertainty = np.full((len(pairs), 2), ENGLISH, "U3"), np.zeros((len(pairs), 2))
+    texts = np.flatnonzero(np.diff(tokens.bounds))
+    firsts = np.searchsorted(sides[tokens.bounds[texts]], 2 * pairs[:, None] + np.arange(3))
+    for row, (start, middle, stop) in enumerate(firsts):
+        if start < middle < stop:
+            questioned = texts[start:middle][:_MOST_TEXTS].tolist()
+            found = chances(tokens, questioned + texts[middle:stop][:_MOST_TEXTS].tolist())
+            first, *others = identify(found)
+            languages[row] = first, next((other for other in others if other != first), first)
+            uncertainty[row] = [side.mean() for side in np.split(1 - found.max(1), [len(questioned)])]
+    return languages, uncertainty
 
 
 def _sample(tokens: Tokens, text: int) -> str:

@@ -20,6 +20,7 @@ from samehand.text import Shape, Tokens
 TITLES = frozenset(
     ["I", "O", "Mr", "Mrs", "Miss", "Dr", "Sir", "God", "OK", "Im", "Ive", "IMO", "IMHO", "BTW", "LOL"]
 )
+_FUNCTION_WORDS = 1024  # symbols come in order of how many authors use them
 PROSE_MARKS = set(".,;:!?\"'—-()")
 
 
@@ -78,6 +79,26 @@ class Lexicon:
         """Words and numbers, but not gaps, marks or endings such as `'s`."""
         starts = np.concatenate([[0], np.flatnonzero(self.spellings == ord("\n")) + 1])
         return (self.shapes != Shape.MARK) & (self.spellings[starts] != ord("'"))
+
+    @cached_property
+    def surface_kinds(self) -> NDArray[np.intp]:
+        """0 for a gap, 1 for a word, 2 for a number, and a number of its own for each mark."""
+        kinds = np.where(self.shapes == Shape.NUMBER, 2, 1)
+        marks = np.flatnonzero(self.shapes == Shape.MARK)
+        kinds[marks] = 2 + np.arange(len(marks))
+        kinds[Placeholder.GAP] = 0
+        return kinds
+
+    @cached_property
+    def function_words(self) -> NDArray[np.intp]:
+        """For a word that tells nothing of topic, a number from 1 that its letter case does not change."""
+        # A word's row of `symbols` has its forms in each shape.
+        small = np.zeros(len(self), np.intp)
+        rows = self.symbols[self.symbols[:, Shape.LOWER] > 0]
+        small[rows] = rows[:, [Shape.LOWER]]
+        small[self.is_placeholder | self.is_placeholder[self.habits[small]] | ~self.is_word] = 0
+        small[small >= _FUNCTION_WORDS] = 0
+        return small
 
     @cached_property
     def _table(self) -> HashTable:

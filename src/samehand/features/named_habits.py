@@ -16,7 +16,7 @@ _GROUPS = {
     "colons": ":",
     "question marks": "?",
     "exclamation marks": "!",
-    "dashes": "— -",
+    "dashes": "—",
     "brackets": "(",
     "contractions": "x't x'll x've x're x'm x'd",
     "sentences that open with “And”": "And",
@@ -42,7 +42,7 @@ NAMES = tuple(_SPELLINGS)
 def count_habits(reading: TokenizedBatch) -> NDArray[np.int64]:
     """(passages, `NAMES`): how often each passage has each habit, in the part of it that was compared."""
     hashes, capital, habits = _forms()
-    tokens, kept = reading.tokens, ~(reading.ignored | reading.copied | reading.repeated)
+    tokens, kept = reading.tokens, reading.kept
     counts = np.zeros((len(reading.passages), len(NAMES)), np.int64)
     known, rows = np.unique(hashes, return_inverse=True)
     places = np.flatnonzero(kept & np.isin(tokens.hashes, known))

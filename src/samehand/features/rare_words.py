@@ -68,9 +68,18 @@ def _overlap(first: csr_array, second: csr_array) -> list[NDArray[np.float32]]:
     ]
 
 
-def shared_spellings(tokens: Tokens, rarities: NDArray[np.float32], second: NDArray[np.bool_]) -> list[str]:
-    """The words on both sides of one pair, rarest first. `second` marks the second side's tokens."""
-    keys = tokens.hashes + (tokens.shapes != Shape.LOWER)
-    here, there = (np.flatnonzero((rarities > 0) & side) for side in (~second, second))
+def shared_words(
+    tokens: Tokens, rarities: NDArray[np.float32], second: NDArray[np.bool_], *, names_only: bool = False
+) -> list[str]:
+    """The words on both sides of one pair, rarest first. `second` marks the second side's tokens.
+
+    An English lexicon finds every word of another language rare, so there only names say anything: words
+    with a capital inside a sentence, which never come without it.
+    """
+    small, rare = tokens.shapes == Shape.LOWER, rarities > 0
+    if names_only:
+        rare &= np.roll(tokens.is_word, 1) & ~np.isin(tokens.hashes, tokens.hashes[small])
+    keys = tokens.hashes + ~small
+    here, there = (np.flatnonzero(rare & side) for side in (~second, second))
     places = here[np.intersect1d(keys[here], keys[there], return_indices=True)[1]]
     return [tokens.spelling(place) for place in places[np.lexsort((places, -rarities[places]))]]

@@ -40,7 +40,7 @@ class Boundaries:
     """Boundary `i` is the start of paragraph `i`. No window reaches past the stretch that is asked about."""
 
     def __init__(self, paragraphs: Sequence[str], model: Model, progress: Progress = silent) -> None:
-        self.paragraphs, self._model, self._progress = [normalise(p) for p in paragraphs], model, progress
+        self.paragraphs, self.model, self._progress = [normalise(p) for p in paragraphs], model, progress
         self._told = [narration(paragraph) for paragraph in self.paragraphs]
         tokens = tokenise(self.paragraphs)
         words = np.flatnonzero(tokens.is_word)
@@ -96,7 +96,7 @@ class Boundaries:
         keys = [(told, before, place, after) for before, place, after in windows.tolist()]
         new = [key for key in keys if key not in self._ratios]
         pairs = [([" ".join(texts[a:b])[-most:]], [" ".join(texts[b:c])[:most]]) for _, a, b, c in new]
-        found = ratios(pairs, self._model, self._progress)
+        found = ratios(pairs, self.model, self._progress)
         self._ratios |= zip(new, zip(found.plain * found.trust, found.trust, strict=True), strict=True)
         return np.array([self._ratios[key] for key in keys])
 

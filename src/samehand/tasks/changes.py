@@ -12,7 +12,6 @@ from samehand.errors import SamehandError
 from samehand.files.style_change import Problem
 from samehand.progress import Progress, silent
 from samehand.tasks.boundaries import WIDE, Boundaries
-from samehand.tasks.weights import weights
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model
@@ -53,9 +52,9 @@ def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
         if not np.isfinite(room).any():
             continue
         features, trust = boundaries.features(first, stop)
-        place, chances = best_place(features, room, weights("placing"))
+        place, chances = best_place(features, room, boundaries.model.task_weights("placing"))
         words = boundaries.starts[stop] - boundaries.starts[first]
-        odds = change_odds(features[place], words, weights("changing"))
+        odds = change_odds(features[place], words, boundaries.model.task_weights("changing"))
         chance = float(min(expit(odds), 0.99) * min(2 * trust[place], 1))
         curve[first + 1 : stop] = chance * chances
         if chance > 0.5:

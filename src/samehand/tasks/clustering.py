@@ -18,7 +18,6 @@ from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import Printed, counted
 from samehand.tasks.texts import CHARACTERS, as_collection, without_copies
 from samehand.tasks.tree import Tree
-from samehand.tasks.weights import weights
 from samehand.text import normalise
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource, load_model
@@ -135,7 +134,7 @@ def cluster(
     distances = table.distances()
     tree = Tree.of(distances)
     joins = Joins.of(tree, distances, given.texts, chosen, progress)
-    gains = joins.gains(weights("joins"))
+    gains = joins.gains(chosen.task_weights("joins"))
 
     plain = [normalise(text) for text in given.texts]
     for join, members in enumerate(tree.members[tree.size :]):

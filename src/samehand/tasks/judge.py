@@ -18,10 +18,9 @@ from samehand.tasks.classifiers import Classifier, left_out_by
 from samehand.tasks.languages import languages_of
 from samehand.tasks.open_set import LN10, Shortlist, any_candidate, handicap
 from samehand.tasks.texts import evenly, without_copies
-from samehand.tasks.weights import weights
 from samehand.text import normalise
-from samehand.verifier.calibration import Doubles
-from samehand.verifier.model import DECISIVE, Model
+from samehand.verifier.calibration import DECISIVE, Doubles
+from samehand.verifier.model import Model
 
 _PLENTY = 100  # known texts to test on: with more, a closed answer needs no help from the verifier
 _FEW_WORDS = 100
@@ -82,7 +81,7 @@ class Judge:
             texts = [known.texts[row] for row in rows]
             listed = Shortlist.of(texts, scores[rows], known, self.model, self._progress, rows.tolist())
             verified[rows] = LN10 * listed.spread(listed.ratios.cautious)
-            evidence = listed.evidence(left_out.style[rows], weights("cohort"))
+            evidence = listed.evidence(left_out.style[rows], self.model.task_weights("cohort"))
             self._handicap, tested = handicap(evidence, known.authors[rows]), rows[known.testable[rows]]
         self._sharpness = fit_sharpness(scores[tested], verified[tested], known.authors[tested])
         self._tested = len(tested)
@@ -132,7 +131,7 @@ class Judge:
             verified = LN10 * listed.spread(listed.ratios.cautious)
             doubts = listed.ratios.doubts[:: listed.candidates.shape[1]]
             if not self._closed:
-                evidence = listed.evidence(style, weights("cohort")) - self._handicap
+                evidence = listed.evidence(style, self.model.task_weights("cohort")) - self._handicap
         # The scores break ties, where the verifier can say nothing and there was no text to test them on.
         own = softmax(np.dstack([scores, verified]) @ self._sharpness + 1e-6 * scores, axis=1)
         return _Ranked(tempered(own, self._tested) if given is None else given, evidence, doubts)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles
+from samehand.verifier.calibration import NOVELTY_FLAGS, Doubles
 from samehand.verifier.model import Model
-from samehand.verifier.pairs import Pair, measure
+from samehand.verifier.pairs import Pair, pair_features
 
-_STYLE = [at for at, channel in enumerate(CHANNELS) if channel not in ("topic", "copied")]
 _SOFT_BOUND = 4
 
 
@@ -27,11 +26,10 @@ class Ratios:
 def ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> Ratios:
     if not pairs:
         return Ratios(np.zeros(0), np.zeros(0), np.zeros(0), [])
-    measured = measure(pairs, model.extractor, progress=progress, topic=model.weighs_topic)
-    weighing = model.weigh(measured)
+    weighing = model.style_only.ratios(pair_features(pairs, model.extractor, progress=progress, topic=False))
     trust = weighing.trust.min(1)
     return Ratios(
-        cautious=weighing.parts[:, _STYLE].sum(1),
+        cautious=weighing.log10_lr,
         plain=_SOFT_BOUND * np.tanh(weighing.raw_llr / _SOFT_BOUND),
         trust=trust.min(1),
         doubts=[NOVELTY_FLAGS[own.argmin()] if own.min() < 0.5 else "" for own in trust],

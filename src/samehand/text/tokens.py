@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 
@@ -31,8 +31,7 @@ _UNSEEN, _SPACE, _MARK, _DIGIT, _SMALL, _CAPITAL, _ALONE, _ATTACHED = range(8)
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "YI ", "TAI ")
 _KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
 _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
-_APOSTROPHE, _HYPHEN = ord("'"), ord("-")
-_SPACED_HYPHEN = ord("–")  # " - " is a dash of its own kind; normalised text has no en dash to clash with
+_APOSTROPHE, _QUOTE, _HYPHEN, _DASH = map(ord, "'\"-—")
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -63,6 +62,7 @@ class Tokens:
     """The tokens of several texts, end to end. Text `i` has those from `bounds[i]` to `bounds[i + 1]`."""
 
     text: str  # the normalised texts, joined by spaces
+    folded: NDArray[np.uint32]  # its characters in lower case, with one quote mark and one dash
     bounds: NDArray[np.int64]
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
@@ -83,6 +83,15 @@ class Tokens:
         """One token as written, or the text from one token to another."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]
 
+    def without(self, marked: NDArray[np.bool_]) -> Tokens:
+        """The other tokens, closed up."""
+        names = "starts", "ends", "hashes", "endings", "shapes", "is_word"
+        bounds = self.bounds - np.searchsorted(np.flatnonzero(marked), self.bounds)
+        return replace(self, bounds=bounds, **{name: getattr(self, name)[~marked] for name in names})
+
+    def in_small_letters(self, marked: NDArray[np.bool_]) -> Tokens:
+        return replace(self, shapes=self.shapes * ~(marked & (self.shapes <= Shape.CAPITALS)))
+
     def elided(self) -> Tokens:
         """The same tokens with an apostrophe ending the word before it: `l'` and `homme`, as French needs."""
         return _split(self.text, np.append(self.starts, len(self.text))[self.bounds], elide=True)
@@ -91,8 +100,9 @@ class Tokens:
 def tokenise(texts: Sequence[str]) -> Tokens:
     """Normalise and split. A token is a run of letters and digits, an ending such as `'t`, or one mark.
 
-    Spacing leaves no other trace, since wrapping, PDF export and tokenised corpora all change it. In Chinese,
-    Japanese, Thai and other scripts without spaces, each character is a token.
+    Single and double quote marks are one token, and a hyphen between spaces is a dash. Spacing leaves no
+    other trace, since wrapping, PDF export and tokenised corpora all change it. In Chinese, Japanese, Thai
+    and other scripts without spaces, each character is a token.
     """
     clean = [normalise(text) for text in texts]
     return _split(f" {' '.join(clean)} ", np.cumsum([1, *(len(text) + 1 for text in clean)]))
@@ -104,14 +114,16 @@ def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) 
     folded = _FOLDED.take(points)
 
     hyphens = np.flatnonzero(points == _HYPHEN)
-    folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _SPACED_HYPHEN
+    folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _DASH
     continues = np.zeros(len(points), bool)
     continues[1:] = (kinds[1:] >= _DIGIT) & (kinds[:-1] >= _DIGIT)
     if kinds.max() >= _ALONE:
         continues[1:] &= (kinds[1:] == _ATTACHED) | (np.maximum(kinds[1:], kinds[:-1]) < _ALONE)
         kinds = np.where(kinds >= _ALONE, _SMALL, kinds)
-    inner = np.flatnonzero(points == _APOSTROPHE)
-    inner = inner[(kinds[inner - 1] >= _DIGIT) & (kinds[inner + 1] >= _SMALL)]
+    apostrophes = np.flatnonzero(points == _APOSTROPHE)
+    in_word = (kinds[apostrophes - 1] >= _DIGIT) & (kinds[apostrophes + 1] >= _SMALL)
+    inner = apostrophes[in_word]
+    folded[apostrophes[~in_word]] = _QUOTE
     continues[inner if elide else inner + 1] = True
     if elide:
         kinds[inner] = _SMALL
@@ -137,7 +149,7 @@ def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) 
     shapes[last == _MARK] = Shape.MARK
     bounds = np.searchsorted(starts, text_starts)
     return Tokens(
-        joined, bounds, starts, ends, hashes, scramble(np.asarray(endings)), shapes, first >= _DIGIT
+        joined, folded, bounds, starts, ends, hashes, scramble(np.asarray(endings)), shapes, first >= _DIGIT
     )
 
 

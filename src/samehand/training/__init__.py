@@ -10,7 +10,7 @@ if not (find_spec("torch") and find_spec("polars")):
         'In a copy of samehand\'s source, run: pip install ".[train]"'
     )
 
-from samehand.training.build import build
+from samehand.training.build import build, build_models
 from samehand.training.settings import Settings
 
-__all__ = ["Settings", "build"]
+__all__ = ["Settings", "build", "build_models"]

@@ -23,11 +23,11 @@ from samehand.files import replacing_file
 from samehand.progress import Progress, silent
 from samehand.recipes.devices import choose_device
 from samehand.text import Tokens, tokenise
-from samehand.training.calibration import calibrate_on
+from samehand.training.assembly import assemble
 from samehand.training.encoder import train_encoder
 from samehand.training.habits import train_habits
 from samehand.training.head import Blocks, train_head
-from samehand.training.settings import Settings
+from samehand.training.settings import Settings, emphasis_on
 from samehand.training.subjects import train_subjects
 from samehand.training.transformer import train_transformer
 from samehand.training.vocabulary import build_lexicon, topicality
@@ -35,6 +35,7 @@ from samehand.training.works import Works
 from samehand.verifier.arrays import Part, from_arrays, to_arrays
 from samehand.verifier.authors import Text, with_several_works
 from samehand.verifier.model import Model
+from samehand.verifier.storage import model_digest
 
 _LATER = "head", "thread", "subject", "habit", "calibration"  # settings that no encoder depends on
 _RANGED = 100_000  # symbols whose ranges the integers must hold
@@ -66,12 +67,56 @@ def build(
     device: str | None = None,
     progress: Progress = silent,
 ) -> Model:
-    """Train every channel, then calibrate on authors that none of them saw.
+    """Train every channel, then calibrate on authors that none of them saw."""
+    return build_models(texts, checkpoints, settings, names=[name], device=device, progress=progress)[0]
 
-    Files in `checkpoints` are named after the texts and settings that made them, so none is reused wrongly.
+
+def build_models(
+    texts: Sequence[Text],
+    checkpoints: Path,
+    settings: Settings | None = None,
+    *,
+    names: Sequence[str],
+    calibration_texts: Sequence[Text] = (),
+    start: Model | None = None,
+    device: str | None = None,
+    progress: Progress = silent,
+) -> list[Model]:
+    """With one name, the model. With two, one without its transformer and then one with it.
+
+    `calibration_texts` add populations that only the calibration sees. The networks of `start`, which must
+    come from the same `texts`, are kept and not trained again.
     """
-    settings, where = settings or Settings(), choose_device(device)
+    settings = settings or Settings()
     training, held = split_authors(texts, settings.calibration_share)
+    trained = {text.author for text in training}
+    if len(names) > 1 and not (start.extractor.second if start else settings.transformer):
+        raise SamehandError("A thorough model needs a transformer.\nName one with --set transformer=NAME.")
+    if start and start.about.get("training_authors") != len(trained):
+        raise SamehandError(
+            f"{start.name} was not trained on these {len(trained):,} authors, so it may have seen those "
+            "kept for the calibration.\nGive the texts and the calibration_share that it was built with."
+        )
+    extractor = (
+        start.extractor if start else _train(training, checkpoints, settings, choose_device(device), progress)
+    )
+    held += [text for text in calibration_texts if text.author not in trained]
+    about = {
+        "training_authors": len(trained),
+        "calibration_authors": len({text.author for text in held}),
+        "settings": asdict(settings),
+    }
+    models = assemble(extractor, held, settings, progress)[-len(names) :]
+    return [
+        replace(model, name=f"{name} {model_digest(model)[:8]}", about=about)
+        for model, name in zip(models, names, strict=True)
+    ]
+
+
+def _train(
+    training: Sequence[Text], checkpoints: Path, settings: Settings, where: torch.device, progress: Progress
+) -> FeatureExtractor:
+    """Files in `checkpoints` are named after their texts and settings, so none is reused wrongly."""
     try:
         checkpoints.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -112,13 +157,7 @@ def build(
             lambda: _second(first(), settings, checkpoint, where, progress),
         )
         extractor = replace(extractor, second=second)
-    calibration = calibrate_on(held, extractor, settings, progress)
-    about = {
-        "training_authors": len({text.author for text in training}),
-        "calibration_authors": len({text.author for text in held}),
-        "settings": asdict(settings),
-    }
-    return Model(extractor, calibration, f"{name} {run[:8]}", about=about)
+    return extractor
 
 
 def split_authors(texts: Sequence[Text], share: float) -> tuple[list[Text], list[Text]]:
@@ -165,7 +204,7 @@ def _start(
         for limit in (settings.topic_limit, min(settings.habit_topic_limit, settings.topic_limit))
     )
     lexicon = replace(lexicon, styles=styles, habits=habits * ~lexicon.is_odd_mark)
-    shares = works.shares([settings.emphasis_on(genre) for genre in genres])
+    shares = works.shares([emphasis_on(genre, settings.emphasis) for genre in genres])
     return Start(
         lexicon,
         works,

@@ -1,4 +1,4 @@
-"""Calibrate the trained channels on authors that they never saw."""
+"""Calibrate on authors that the feature extractor never saw, leaving out one population at a time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,65 +6,101 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.features.batch import TokenizedBatch
-from samehand.features.encoder import unit
-from samehand.features.extractor import FeatureExtractor
+from samehand.features.extractor import SCORES, FeatureExtractor
+from samehand.features.variation import SEVERAL_TEXTS
 from samehand.progress import Progress
-from samehand.training.settings import Settings
-from samehand.verifier.authors import Text, draw_pairs, with_several_works
-from samehand.verifier.calibration import Calibration
-from samehand.verifier.fitting import Labels, calibrate
-from samehand.verifier.pairs import PairFeatures, measure
+from samehand.training.calibration_trials import Kind, Sample
+from samehand.training.limits import fit_limits
+from samehand.training.settings import Settings, emphasis_on
+from samehand.verifier.authors import Text
+from samehand.verifier.calibration import (
+    LENGTHS,
+    Calibration,
+    Doubles,
+    Limits,
+    Regression,
+    bounded,
+    by_length,
+)
+from samehand.verifier.fitting import logistic, supported_bounds, usual_range
+from samehand.verifier.pairs import SIMILARITIES
 from samehand.verifier.reference import Trials, Writers
 
-_LENGTHS = (15, 4000)
-_NEAREST = 0.1  # of the authors of a genre
+LEAST_POPULATIONS = 6  # to fit the limits to; with fewer, they cannot show how populations differ
+
+_RANKED = [*SIMILARITIES, *map(list(SCORES).index, ("encoder_nearness", "encoder_spread", SEVERAL_TEXTS))]
+_SIGNED = len(SIMILARITIES) + 1  # the first of those, which may not count against their own sense
+_BEND = 0.1  # about the sampling error of one length's coefficient, in log odds for each standard deviation
+_USUAL = 0.995  # of the texts, which raise no novelty flag
 
 
-def calibrate_on(
-    texts: Sequence[Text], extractor: FeatureExtractor, settings: Settings, progress: Progress
-) -> Calibration:
-    authors = len(with_several_works(texts))
-    count = min(settings.calibration_pairs, 200 * authors)
-    drawn = draw_pairs(texts, count, _LENGTHS, settings.seed, nearest_authors(texts, extractor))
-    genres = np.unique(drawn.genres, return_inverse=True)[1]
-    pairs, kinds = measure(drawn.pairs, extractor, progress=progress), np.array(drawn.labels)
-    return with_reference(calibrate(pairs, kinds, genres, authors), pairs, kinds, texts, extractor)
+def calibrate(sample: Sample, settings: Settings, limits: Limits | None, progress: Progress) -> Calibration:
+    """With `limits`, only the regression and the ranges are fitted.
 
+    The bounds and the record of trials come from ratios that each population got while it was left out.
+    """
+    ordinary = sample[sample.kinds == Kind.ORDINARY]
+    edges, ramps = usual_range(ordinary.pairs, _USUAL)
 
-def with_reference(
-    calibration: Calibration,
-    pairs: PairFeatures,
-    kinds: Labels,
-    texts: Sequence[Text],
-    extractor: FeatureExtractor,
-) -> Calibration:
-    """Keep what explanations set an answer beside. This comes last, as the trials record the final ratios."""
-    writers = defaultdict(list)
-    for text in texts:
-        writers[text.genre, text.author].append(text.text)
+    def fitted(seen: Sample) -> Calibration:
+        regression = _regression(seen[seen.kinds == Kind.ORDINARY], settings)
+        bounds, zeros = np.full((len(LENGTHS), 2), 9.0), np.zeros(len(LENGTHS))
+        return Calibration(*fit_limits(seen, regression, limits), zeros, bounds, edges, ramps, np.zeros(1))
+
+    whole = fitted(sample)
+    names, populations = np.unique(ordinary.populations, return_inverse=True)
+    ratios = np.zeros(len(populations))
+    for number, name in enumerate(names):
+        rest = fitted(sample[sample.populations != name]) if len(names) >= LEAST_POPULATIONS else whole
+        ratios[populations == number] = rest.ratios(ordinary.pairs[populations == number]).log10_lr
+        progress("Leaving out each population", number + 1, len(names))
+    authors = len(set(ordinary.authors))
+    # Trials reuse their authors, so the authors, and not the trials, limit what can be shown.
+    shown = supported_bounds(ratios, ordinary.same.astype(np.int64), by_length(ordinary.pairs.length))
+    bounds = np.minimum(shown, np.log10(authors))
     trials = Trials(
-        log10_lr=calibration.weigh(pairs).log10_lr.astype(np.float32),
-        lengths=pairs.length.astype(np.float32),
-        kinds=kinds.astype(np.uint8),
-        authors=np.array([len(with_several_works(texts))]),
+        log10_lr=bounded(ratios, ordinary.pairs, bounds).astype(np.float32),
+        lengths=ordinary.pairs.length.astype(np.float32),
+        same=ordinary.same,
+        several_texts=ordinary.pairs.has_several_texts,
+        populations=populations.astype(np.uint16),
+        names=np.frombuffer("\n".join(names).encode(), np.uint8),
+        authors=np.array([authors]),
     )
-    quick = replace(extractor, second=None)  # no encoder has a part in their rates
-    return replace(calibration, writers=Writers.of(list(writers.values()), quick), trials=trials)
+    return replace(whole, bounds=bounds, trials=trials if len(names) >= LEAST_POPULATIONS else None)
 
 
-def nearest_authors(texts: Sequence[Text], extractor: FeatureExtractor) -> dict[str, list[str]]:
-    """The strangers who write most like each author: they stand in for classmates, or one newsroom."""
-    genres: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+def reference_writers(texts: Sequence[Text], extractor: FeatureExtractor) -> Writers:
+    """Those whom explanations set a habit beside: at most so many of a population, lest it be all of them."""
+    writers: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for text in texts:
-        genres[text.genre][text.author].append(text.text[:20_000])
-    near: dict[str, list[str]] = defaultdict(list)
-    for authors in genres.values():
-        names = list(authors)
-        vectors = unit(
-            extractor.style(TokenizedBatch.of(list(authors.values()), extractor.lexicon).passages)[1]
-        )
-        for name, likeness in zip(names, vectors @ vectors.T, strict=True):
-            others = [names[at] for at in np.argsort(-likeness) if names[at] != name]
-            near[name] += others[: max(round(_NEAREST * len(names)), 2)]
-    return near
+        writers[text.population][text.author].append(text.text)
+    return Writers.of(
+        [own for authors in writers.values() for own in list(authors.values())[:200]], extractor
+    )
+
+
+def _regression(sample: Sample, settings: Settings) -> Regression:
+    """A logistic regression at each length, for equal classes. It sets the order of pairs."""
+    pairs, rows = sample.pairs, by_length(sample.pairs.length)
+    centres = (rows.T @ pairs.scores + 1e-6 * pairs.scores.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
+    scores = (pairs.scores - rows @ centres)[:, _RANKED]
+    spread = scores.std(0) + 1e-6
+    columns = np.column_stack([scores / spread, np.ones(len(rows))])
+    design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
+    lowest = np.tile(np.where(np.arange(columns.shape[1]) < _SIGNED, 0, -np.inf), len(LENGTHS))
+    emphasis = np.array([emphasis_on(name, settings.calibration_emphasis) for name in sample.populations])
+    labels, start = sample.same.astype(np.int64), np.zeros(len(lowest))
+    fitted = logistic(
+        design, labels, 0 * emphasis, start, _smooth(columns.shape[1]), lowest, emphasis / emphasis.mean()
+    )
+    fitted = fitted.reshape(len(LENGTHS), -1) / np.log(10)
+    weights = np.zeros(centres.shape)
+    weights[:, _RANKED] = fitted[:, :-1] / spread
+    return Regression(weights, centres, fitted[:, -1])
+
+
+def _smooth(columns: int) -> Doubles:
+    """A prior's precision: it keeps each column's coefficients small, and near a line over the lengths."""
+    bends = np.diff(np.eye(len(LENGTHS)), 2, axis=0) / _BEND
+    return np.kron(np.eye(len(LENGTHS)) + bends.T @ bends, np.eye(columns)).astype(float)

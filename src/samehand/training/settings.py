@@ -8,13 +8,20 @@ from typing import Any, Self
 from samehand.errors import SamehandError
 
 
+def emphasis_on(genre: str, emphasis: str) -> float:
+    return float(dict(item.split(":") for item in emphasis.split(",") if item).get(genre, 1))
+
+
 @dataclass(frozen=True)
 class Settings:
     seed: int = 0
     calibration_share: float = 0.1  # of the authors, kept from everything but the calibration
-    calibration_pairs: int = 12_000  # of each class
+    calibration_pairs: int = (
+        80  # of each class, in each population, for each length and number of known texts
+    )
 
     emphasis: str = "sf:4,fiction:2"  # genres to draw more often than their size gives
+    calibration_emphasis: str = "sf:40,fiction:40"  # and their weight in the regression, which ranks pairs
 
     # Tuned on the dev pairs of books and modern text:
     vocabulary: int = 20_000
@@ -40,6 +47,7 @@ class Settings:
     transformer: str = ""  # a pretrained RoBERTa to fine-tune, and to set beside the encoder
     transformer_layers: int = 4
     transformer_passes: float = 0.15
+    calibration_sample: int = 2_000_000  # words that it reads for the calibration
     transformer_sample: int = 4_000_000  # symbols that it encodes for its head
 
     def __post_init__(self) -> None:
@@ -54,10 +62,12 @@ class Settings:
             self.transformer_layers,
             self.transformer_passes,
             self.transformer_sample,
+            self.calibration_sample,
         )
         rules = {
-            "emphasis must be like sf:4,fiction:2": re.fullmatch(
-                r"([^:,]+:[1-9]\d*(\.\d+)?(,|$))*", self.emphasis
+            "emphasis must be like sf:4,fiction:2": all(
+                re.fullmatch(r"([^:,]+:[1-9]\d*(\.\d+)?(,|$))*", emphasis)
+                for emphasis in (self.emphasis, self.calibration_emphasis)
             ),
             "layers must be 1, 2 or 3": 1 <= self.layers <= 3,  # further, and a text would see past its gap
             "shares must be from 0 to 0.5": all(0 <= share <= 0.5 for share in shares),
@@ -71,9 +81,6 @@ class Settings:
         }
         if broken := [rule for rule, holds in rules.items() if not holds]:
             raise SamehandError(f"A setting is out of range: {'; '.join(broken)}.\nCorrect it.")
-
-    def emphasis_on(self, genre: str) -> float:
-        return float(dict(item.split(":") for item in self.emphasis.split(",") if item).get(genre, 1))
 
     @classmethod
     def parse(cls, assignments: Iterable[str]) -> Self:

@@ -1,36 +1,22 @@
-"""Fit the few weights by which attribute, cluster and segment decide.
+"""Fit the few weights by which attribute, cluster and segment decide."""
 
-    python -m samehand.training.tasks TEXTS... [-o FILE]
-
-Give the texts that the shipped model was built from: only the authors that its encoder never saw are used.
-"""
-
-import argparse
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from samehand.errors import SamehandError
-from samehand.files import read_collection, replacing_file
 from samehand.progress import Progress, silent
 from samehand.tasks import boundaries, changes, joins, open_set
 from samehand.tasks.candidates import Known, Separator
 from samehand.tasks.distances import style_table
 from samehand.tasks.texts import sample
 from samehand.tasks.tree import Tree
-from samehand.tasks.weights import SHIPPED
-from samehand.training.build import split_authors
-from samehand.training.settings import Settings
 from samehand.training.trials import Splice, open_sets, passage, splice, whole_works
-from samehand.verifier.authors import Text, labelled_texts
+from samehand.verifier.authors import Text
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
-from samehand.verifier.storage import load_model
 
 Works = dict[str, list[str]]  # by author
 Rng = np.random.Generator
@@ -194,12 +180,11 @@ def fit_splices(trials: Sequence[tuple[Doubles, Doubles, int, int | None, bool]]
 
 def fit_tasks(
     texts: Sequence[Text], model: Model, progress: Progress = silent
-) -> dict[str, dict[str, float]]:
+) -> dict[str, dict[str, float]] | None:
+    """From authors that the model was not trained on. None without enough of books, and of posts."""
     books, posts = by_genre(texts)
     if not books or not posts:
-        raise SamehandError(
-            "There are too few authors of books, or of posts.\nGive all the shipped model's texts."
-        )
+        return None
     rng = np.random.default_rng
     placing, changing = fit_splices(list(splice_trials(books, model, rng(0), progress)))
     fitted = {
@@ -212,26 +197,3 @@ def fit_tasks(
         task: dict(zip(names, values.round(3).tolist(), strict=True))
         for task, (names, values) in fitted.items()
     }
-
-
-def main() -> None:
-    from samehand.cli.terminal import showing_progress
-
-    parser = argparse.ArgumentParser(description="Fit the weights of attribute, cluster and segment.")
-    parser.add_argument("texts", nargs="+", type=Path, help="the texts that the shipped model was built from")
-    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
-    arguments = parser.parse_args()
-    try:
-        texts = [
-            text for path in arguments.texts for text in labelled_texts(read_collection(path, authors=True))
-        ]
-        with showing_progress() as progress:
-            fitted = fit_tasks(split_authors(texts, Settings().calibration_share)[1], load_model(), progress)
-        with replacing_file(arguments.output, inputs=arguments.texts) as stream:
-            stream.write((json.dumps(fitted, indent=2) + "\n").encode())
-    except SamehandError as error:
-        parser.exit(1, f"{error}\n")
-
-
-if __name__ == "__main__":
-    main()

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from samehand.errors import SamehandError
+from samehand.features.languages import ENGLISH, language_name
 from samehand.files import Collection
 from samehand.verifier.pairs import Pair
 
-_CHARACTERS = 5.6  # a word, with its space
+CHARACTERS = 5.6  # a word, with its space
 _SENTENCE_END = re.compile(r"[.!?][\"'”’]?\s+|\n+")
 
 
@@ -23,24 +24,43 @@ class Text:
     work: str  # the book, thread or debate that it is part of; several authors may share one
     genre: str  # strangers are compared within one genre or site
     text: str
+    register: str = ""  # the kind of writing, where the genre does not say it
+    language: str = ENGLISH
+
+    @property
+    def population(self) -> str:
+        """The name under which errors are counted. The sites of a family, such as `arxiv/*`, are one."""
+        family = self.genre.partition("/")[0]
+        kind = f"{self.register} ({family})" if self.register and family else self.register or family
+        return (kind or "the training texts") + f" in {language_name(self.language)}" * (
+            self.language != ENGLISH
+        )
 
 
 @dataclass(frozen=True)
 class Drawn:
     pairs: list[Pair]
     labels: list[int]
-    genres: list[str]
 
 
 def labelled_texts(collection: Collection) -> list[Text]:
-    """A collection's texts, placed by its `work` column and its `genre` or `corpus` column, if any."""
+    """A collection's texts, placed by its columns `work`, `genre` or `corpus`, `register` and `language`."""
     extra = {header.strip().casefold(): values for header, values in collection.extra.items()}
     blank = [""] * len(collection)
-    works, genres = extra.get("work", blank), extra.get("genre") or extra.get("corpus", blank)
-    rows = zip(collection.authors or [], works, collection.documents, genres, collection.texts, strict=True)
+    works, registers, languages = (extra.get(name, blank) for name in ("work", "register", "language"))
+    genres = extra.get("genre") or extra.get("corpus", blank)
+    columns = (
+        collection.authors or [],
+        works,
+        collection.documents,
+        genres,
+        collection.texts,
+        registers,
+        languages,
+    )
     return [
-        Text(author, work or f"{collection.name}: {document}", genre, text)
-        for author, work, document, genre, text in rows
+        Text(author, work or f"{collection.name}: {document}", genre, text, register, language or ENGLISH)
+        for author, work, document, genre, text, register, language in zip(*columns, strict=True)
         if text
     ]
 
@@ -56,14 +76,11 @@ def draw_pairs(
     count: int,
     lengths: tuple[int, int],
     seed: int = 0,
-    near: Mapping[str, Sequence[str]] | None = None,
 ) -> Drawn:
     """Draw `count` pairs of one author across works, and as many of strangers of one genre.
 
     Lengths in words are spread evenly in the logarithm. Where strangers wrote in one thread, half of their
     pairs come from it, so that a shared topic is no sign of a shared hand.
-
-    With `near`, the authors most like each, there are as many pairs again of those, labelled 2.
     """
     by_author: dict[str, dict[str, list[Text]]] = defaultdict(lambda: defaultdict(list))
     by_genre: dict[str, dict[str, None]] = defaultdict(dict)
@@ -88,16 +105,15 @@ def draw_pairs(
         return [works[at] for at in rng.permutation(len(works))] or shuffled(author)
 
     def passage(works: Sequence[list[Text]], words: float) -> list[str]:
-        parts, wanted = [], int(words * _CHARACTERS)
+        parts, wanted = [], int(words * CHARACTERS)
         for text in (text.text for work in works for text in work):
-            parts.append(_excerpt(text, wanted, rng))
+            parts.append(excerpt(text, wanted, rng))
             wanted -= len(text)
             if wanted < 60:
                 break
         return parts
 
     pairs: list[Pair] = []
-    kinds, genres = [1, 0, 2] if near else [1, 0], []
     for at in rng.choice(len(authors), count, p=sizes / sizes.sum()):
         words = np.exp(rng.uniform(*np.log(lengths)))
         known_words = words * rng.choice([1, 1, 1.5, 4])
@@ -114,14 +130,10 @@ def draw_pairs(
             stranger = shuffled(others[rng.integers(len(others))], first.genre)
         pairs.append((questioned, passage(works[1::2], known_words)))
         pairs.append((questioned, passage(stranger[: max(len(stranger) // 2, 1)], known_words)))
-        if near:
-            neighbour = shuffled(str(rng.choice(near[first.author] or others)), first.genre)
-            pairs.append((questioned, passage(neighbour[: max(len(neighbour) // 2, 1)], known_words)))
-        genres += [first.genre] * len(kinds)
-    return Drawn(pairs, kinds * count, genres)
+    return Drawn(pairs, [1, 0] * count)
 
 
-def _excerpt(text: str, characters: int, rng: np.random.Generator) -> str:
+def excerpt(text: str, characters: int, rng: np.random.Generator) -> str:
     """About so much of a text, in whole sentences where it has any."""
     if len(text) <= characters:
         return text

@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
-from samehand.features.extractor import FeatureExtractor
 from samehand.files import Document, TextSource, as_document, as_documents
 from samehand.verifier import findings
+from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.explanation import Case
-from samehand.verifier.model import DECISIVE, check_prior, probability
-from samehand.verifier.pairs import PairFeatures, read_pair_texts
+from samehand.verifier.known_texts import odd_texts
+from samehand.verifier.model import check_prior, probability
+from samehand.verifier.pairs import PairFeatures, tokenize_pairs
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
 from samehand.verifier.storage import ModelSource, load_model
-
-DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
 
 
 def compare(
@@ -38,75 +37,52 @@ def compare(
     chosen = load_model(model)
     prior = chosen.prior if prior is None else check_prior(prior)
 
-    reading, found = read_without_copies(
-        first.text, [other.text for other in others], chosen.extractor, templates
+    batch, found = tokenize_pairs(
+        [([first.text], [other.text for other in others])], chosen.extractor, templates
     )
-    copies, others = (
-        [others[at] for at in found],
-        [other for at, other in enumerate(others) if at not in found],
-    )
-    cautions = [
-        Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
-        for copy in copies
-    ]
-
-    pair = PairFeatures.of(reading, chosen.extractor, topic=chosen.weighs_topic)
-    weighing = chosen.weigh(pair)
-    log10_lr = float(weighing.log10_lr[0])
-    result = Comparison(
+    copies = [others[at] for at in found.get(0, ())]
+    others = [other for at, other in enumerate(others) if at not in found.get(0, ())]
+    pair = PairFeatures.of(batch, chosen.extractor, topic=chosen.weighs_topic)
+    ratios = chosen.ratios(pair)
+    log10_lr = float(ratios.log10_lr[0])
+    odd = odd_texts([other.text for other in others], chosen, templates)
+    return Comparison(
         verdict=verdict(log10_lr),
         probability=float(probability(log10_lr, prior)),
         log10_lr=log10_lr,
-        evidence=findings.evidence(reading, pair, weighing, chosen.calibration),
+        evidence=findings.evidence(batch, pair, ratios, chosen.calibration_for(pair)),
         prior=prior,
         questioned_words=int(pair.words[0, 0]),
         known_words=int(pair.words[0, 1]),
-        cautions=(*cautions, *findings.cautions(pair, weighing)),
-        left_out=tuple(_omissions([first, *others], reading)),
-        model=chosen.name,
+        cautions=(
+            *(
+                Caution("duplicate", f"{copy.name} holds a copy of the questioned text, and was left out.")
+                for copy in copies
+            ),
+            *findings.cautions(batch, pair, ratios),
+            *findings.odd_text_cautions([others[at].name for at in odd]),
+        ),
+        left_out=tuple(_omissions([first, *others], batch)),
+        model=chosen.name + f", {findings.LANGUAGE_INDEPENDENT} path" * bool(pair.is_foreign[0]),
         case=Case(
             documents=(first, *others),
             ignored=tuple(ignored),
             copies=tuple(copies),
             model=None if model is None else chosen,
         ),
+        language="+".join(dict.fromkeys(pair.languages[0].tolist())),
     )
-    if pair.foreign is None:
-        return result
-    from samehand.verifier.language_findings import in_other_language
-
-    return in_other_language(result, reading, pair, weighing, chosen)
 
 
 def verdict(log10_lr: float) -> Verdict:
     return "same" if log10_lr >= DECISIVE else "different" if log10_lr <= -DECISIVE else "inconclusive"
 
 
-def read_without_copies(
-    questioned: str, known: Sequence[str], extractor: FeatureExtractor, ignore: Sequence[str] = ()
-) -> tuple[TokenizedBatch, list[int]]:
-    """The pair's reading, and which known texts it leaves out as copies. They are never all left out."""
-
-    def read(texts: Sequence[str]) -> TokenizedBatch:
-        return read_pair_texts([([questioned], texts)], extractor, ignore)
-
-    reading = read(known)
-    if len(known) > 1 and _is_duplicate(reading):
-        copies = [at for at, text in enumerate(known) if _is_duplicate(read([text]))]
-        if 0 < len(copies) < len(known):
-            return read([text for at, text in enumerate(known) if at not in copies]), copies
-    return reading, []
-
-
-def _is_duplicate(reading: TokenizedBatch) -> bool:
-    return bool(reading.words(reading.copied)[0] > DUPLICATE * reading.words(~reading.ignored)[0])
-
-
-def _omissions(documents: Sequence[Document], reading: TokenizedBatch) -> Iterator[Omission]:
+def _omissions(documents: Sequence[Document], batch: TokenizedBatch) -> Iterator[Omission]:
     for document in documents:
         yield from (Omission(document.name, part.kind, part.words) for part in document.left_out)
     names = documents[0].name, documents[1].name if len(documents) == 2 else "The known texts"
-    for kind, marks in ("ignored text", reading.ignored), ("repeated text", reading.repeated):
-        for name, words in zip(names, reading.words(marks).tolist(), strict=True):
+    for kind, marks in ("ignored text", batch.ignored), ("repeated text", batch.repeated):
+        for name, words in zip(names, batch.words(marks).tolist(), strict=True):
             if words:
                 yield Omission(name, kind, words)

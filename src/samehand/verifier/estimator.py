@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from samehand.errors import SamehandError
 from samehand.files.inputs import PathLike
 from samehand.verifier.calibration import Doubles
+from samehand.verifier.fitting import adapt_model
 from samehand.verifier.model import Model
-from samehand.verifier.pairs import measure
+from samehand.verifier.pairs import pair_features
 from samehand.verifier.samples import as_labels, as_pairs
 from samehand.verifier.storage import ModelSource, load_model, save_model
 
@@ -40,7 +41,9 @@ class Verifier(ClassifierMixin, BaseEstimator):
             raise SamehandError(f"C is {self.C}.\nGive a number above 0.")
         pairs, start = as_pairs(X), load_model(self.model)
         classes, labels = as_labels(y, len(pairs))
-        self.model_ = start.adapted(measure(pairs, start.extractor), labels, topic=self.topic, worth=self.C)
+        self.model_ = adapt_model(
+            start, pair_features(pairs, start.extractor), labels, topic=self.topic, sample_weight=self.C
+        )
         self.classes_ = classes
         return self
 

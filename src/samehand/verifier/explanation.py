@@ -9,15 +9,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from samehand.features.batch import TokenizedBatch
 from samehand.features.effects import token_effects
 from samehand.features.extractor import SCORES
-from samehand.features.rare_words import shared_spellings
+from samehand.features.rare_words import shared_words
 from samehand.files import Document
-from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Weighing, by_length
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Ratios, by_length
+from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
 from samehand.verifier.model import Model
-from samehand.verifier.pairs import PairFeatures, read_pair_texts
+from samehand.verifier.pairs import PairFeatures, tokenize_pairs
 from samehand.verifier.rates import Habit, notable_habits
 from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
@@ -87,88 +87,71 @@ class Case:
 
     def explain(self) -> Explanation:
         model, (first, *others) = load_model(self.model), [document.text for document in self.documents]
-        reading = read_pair_texts([([first], others)], model.extractor, [read.text for read in self.ignored])
-        pair = PairFeatures.of(reading, model.extractor)
-        weighing = model.weigh(pair)
-        path = (_english if pair.foreign is None else _other_language)(reading, pair, weighing, model)
-        shared = tuple(path.shared[:_LISTED])
-        texts = mark_texts(self.documents, reading, path.effects, shared, chosen=pair.foreign is not None)
-        marked = any(mark.log10_lr for text in texts for mark in text.marks)
+        batch = tokenize_pairs([([first], others)], model.extractor, [read.text for read in self.ignored])[0]
+        pair = PairFeatures.of(batch, model.extractor)
+        ratios, calibration, foreign = (
+            model.ratios(pair),
+            model.calibration_for(pair),
+            bool(pair.is_foreign[0]),
+        )
+        weights, effects = _weights(calibration, pair, ratios), np.zeros(len(batch.owners))
+        no_marks = "No few words moved the ratio enough to be marked."
+        if foreign and len(batch.owners) > MOST_TOKENS:
+            no_marks = "Texts this long are marked for style only in English."
+        elif weights.any() and foreign:
+            effects = stretch_effects(batch, pair, weights)
+        elif weights.any():
+            effects = token_effects(batch, model.extractor, dict(zip(SCORES, weights, strict=True)))
+        shared = tuple(
+            shared_words(batch.tokens, batch.rarities, batch.owners == 1, names_only=foreign)[:_LISTED]
+        )
+        texts = mark_texts(self.documents, batch, effects, shared, chosen=foreign)
+        writers = calibration.writers if _ordinariness(ratios) >= _ORDINARY else None
+        among = _standing(model, pair, ratios)
         return Explanation(
             texts=texts,
-            no_marks="" if marked else path.no_marks,
-            habits=path.habits,
+            no_marks="" if any(mark.log10_lr for text in texts for mark in text.marks) else no_marks,
+            habits=notable_habits(batch, model.extractor.extract(batch, topic=False), writers)
+            if writers
+            else (),
             shared_words=shared,
-            copied_runs=tuple(reading.runs(reading.copied & (reading.owners == 0))[:_LISTED]),
-            standing=None if isinstance(path.standing, str) else path.standing,
-            no_standing=path.standing if isinstance(path.standing, str) else "",
+            copied_runs=tuple(batch.runs(batch.copied & (batch.owners == 0))[:_LISTED]),
+            standing=None if isinstance(among, str) else among,
+            no_standing=among if isinstance(among, str) else "",
             advice=tuple(_advice(int(pair.words[0, 0]), int(pair.words[0, 1]), len(others))),
         )
 
 
-@dataclass(frozen=True)
-class _Path:
-    """What the English path, or the language-independent one, can truly say of a pair."""
-
-    effects: Doubles
-    shared: list[str]
-    habits: tuple[Habit, ...]
-    standing: Standing | str  # or why there is none
-    no_marks: str = "No few words moved the ratio enough to be marked."
+def _weights(calibration: Calibration, pair: PairFeatures, ratios: Ratios) -> Doubles:
+    """Of the `SCORES` in the final log10 ratio, which limits, bounds and novelty have scaled down."""
+    kept = np.delete(ratios.parts[0], CHANNELS.index("copied")).sum()
+    scale = kept / ratios.raw_llr[0] if kept else 0.0
+    return scale * by_length(pair.length)[0] @ calibration.regression.weights
 
 
-def _english(reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, model: Model) -> _Path:
-    weights, effects = _weights(model.calibration, pair, weighing), np.zeros(len(reading.owners))
-    if weights.any():
-        effects = token_effects(reading, model.extractor, dict(zip(SCORES, weights, strict=True)))
-    writers = model.calibration.writers if _ordinariness(weighing) >= _ORDINARY else None
-    return _Path(
-        effects,
-        shared_spellings(reading.tokens, reading.rarities, reading.owners == 1),
-        notable_habits(reading, model.extractor.extract(reading), writers),
-        _standing(model.calibration, pair, weighing),
-    )
+def _ordinariness(ratios: Ratios) -> float:
+    return float(np.delete(ratios.trust, NOVELTY_FLAGS.index("short"), 2).min())
 
 
-def _other_language(reading: TokenizedBatch, pair: PairFeatures, weighing: Weighing, model: Model) -> _Path:
-    """The reference writers and the trials are English, so neither is shown."""
-    from samehand.verifier.language_findings import shared_names
-    from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
-    from samehand.verifier.languages import as_foreign, shipped_calibration
-
-    untested = "Error rates are kept for English only. They do not apply to these texts, and are not shown."
-    path = _Path(np.zeros(len(reading.owners)), shared_names(reading), (), untested)
-    weights = _weights(model.languages or shipped_calibration(), as_foreign(pair), weighing)
-    if len(reading.owners) > MOST_TOKENS:
-        return replace(path, no_marks="Texts this long are marked for style only in English.")
-    return replace(path, effects=stretch_effects(reading, pair, weights)) if weights.any() else path
-
-
-def _weights(calibration: Calibration, pair: PairFeatures, weighing: Weighing) -> Doubles:
-    """Of the `SCORES` in the final log10 ratio, which caution, bounds and doubts have scaled down."""
-    kept = np.delete(weighing.parts[0], CHANNELS.index("copied")).sum()
-    scale = kept / weighing.raw_llr[0] if kept else 0.0
-    return scale * by_length(pair.length)[0] @ calibration.ordinary.weights
-
-
-def _ordinariness(weighing: Weighing) -> float:
-    return float(np.delete(weighing.trust, NOVELTY_FLAGS.index("short"), 2).min())
-
-
-def _standing(calibration: Calibration, pair: PairFeatures, weighing: Weighing) -> Standing | str:
+def _standing(model: Model, pair: PairFeatures, ratios: Ratios) -> Standing | str:
+    calibration = model.calibration_for(pair)
     if calibration.trials is None:
         return (
-            "This model holds no record of tests: one that is fitted to new data cannot use the original's. "
+            "This model holds no record of tests that applies to its answers. "
             "Measure its errors with “samehand evaluate” on labelled pairs that it was not fitted to."
         )
-    if weighing.trust[..., NOVELTY_FLAGS.index("short")].min() == 0:
+    if ratios.trust[..., NOVELTY_FLAGS.index("short")].min() == 0:
         return "Too little text was compared for error rates to mean anything."
-    if _ordinariness(weighing) < _ORDINARY:
+    if _ordinariness(ratios) < _ORDINARY:
         return (
             "These texts are unlike the pairs that the model was tested on, so its error rates do not apply."
         )
-    among = standing(calibration.trials, float(pair.length[0]), float(weighing.log10_lr[0]))
-    if among and _ordinariness(weighing) < _UNDOUBTED:
+    case = float(pair.length[0]), bool(pair.has_several_texts[0]), float(ratios.log10_lr[0])
+    among = standing(calibration.trials, *case)
+    if among and model.extractor.second and not pair.is_foreign[0]:
+        note = "Those tests were run without this model's transformer, and under the same limits."
+        among = replace(among, summary=f"{among.summary} {note}")
+    if among and _ordinariness(ratios) < _UNDOUBTED:
         warning = "Few of those pairs carried the caution that this one does, so an error is likelier here."
         return replace(among, summary=f"{among.summary} {warning}")
     return among or "The model was tested on too few pairs of this length to say how often it is wrong."

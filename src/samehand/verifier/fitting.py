@@ -1,12 +1,13 @@
-"""Fit a calibration: a first one on drawn pairs, or an existing one adapted to a user's labels."""
+"""Adapt a model to a user's labels."""
 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from samehand.errors import SamehandError
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES
 from samehand.metrics import macro_f1
 from samehand.verifier.calibration import (
@@ -18,18 +19,17 @@ from samehand.verifier.calibration import (
     by_length,
     novelty_rows,
 )
+from samehand.verifier.model import Model, check_classes, probability
 from samehand.verifier.pairs import PairFeatures
 
 Labels = NDArray[np.int64]
 
 _LN10 = np.log(10)
-# A tenth of the plain ratio always stays, so that pairs whose claim does not survive still keep their order.
-_CAUTION = 0.9
-_BEND = 0.1  # about the sampling error of one length's coefficient, in log odds for each standard deviation
+_ENOUGH_PAIRS = 20  # for the language of the fewer of a user's pairs to be fitted too
 _FREEDOMS = (0.02, 0.05, 0.1, 0.2, 0.4)  # log10 for each standard deviation of a score
 _COVERING = 20  # pairs near a length, before a user's labels rule there
-_STYLE = np.array([channel in ("style", "habits") for channel in SCORES.values()])
-# The narrowest ramp of each gauge, for those that hardly vary in ordinary prose.
+_STYLE = np.array([channel in ("style", "habits", "distance") for channel in SCORES.values()])
+# The narrowest ramp of each novelty feature, for those that hardly vary in ordinary prose.
 _LEAST_RAMPS = {
     "language": 0.08,
     "symbols": 0.05,
@@ -40,37 +40,48 @@ _LEAST_RAMPS = {
 }
 
 
-def calibrate(pairs: PairFeatures, kinds: Labels, genres: Labels, authors: int) -> Calibration:
-    """Weigh the style channels alone, at each length. `authors` is how many gave same-author pairs.
+def adapt_model(
+    model: Model, pairs: PairFeatures, labels: ArrayLike, *, topic: bool = True, sample_weight: float = 1.0
+) -> Model:
+    """The model with its weights, prior and threshold fitted to labelled pairs, each in its own language."""
+    truth = check_classes(labels, "The labels")
+    english, others = model.calibration, model.languages
+    native, foreign = ~pairs.is_foreign, pairs.is_foreign & ~pairs.is_mixed
 
-    `kinds` is 1 for one author, 0 for ordinary strangers and 2 for close ones.
-    """
-    usual, labels = pairs[kinds < 2], kinds[kinds < 2]
-    ordinary = _regression(usual, labels)
-    close = _rescaled(ordinary, pairs[kinds > 0], 2 - kinds[kinds > 0])
-    shown = _supported(ordinary.parts(usual).sum(1), labels, by_length(usual.length))
-    # Pairs reuse their authors, so the authors, and not the pairs, limit what can be shown.
-    bounds = np.minimum(shown, np.log10(authors))
-    margins = _between_genres(
-        ordinary.parts(usual).sum(1), by_length(usual.length), labels, genres[kinds < 2]
+    def teaches(rows: NDArray[np.bool_]) -> bool:
+        return bool(0 < truth[rows].sum() < rows.sum() >= min(_ENOUGH_PAIRS, len(rows) / 2))
+
+    if not (teaches(foreign) or teaches(native)):
+        raise SamehandError(
+            "Too few of the labelled pairs have both texts in one language.\n"
+            "Give pairs of both classes in one language; a pair in two languages teaches nothing."
+        )
+    if teaches(foreign):
+        others = adapt(others, pairs[foreign], truth[foreign], topic=topic, sample_weight=sample_weight)
+        # A wholly copied pair has no words left to show its language, and counts as English.
+        english = replace(english, overlap=others.overlap)
+    if teaches(native):
+        english = adapt(english, pairs[native], truth[native], topic=topic, sample_weight=sample_weight)
+    fitted, prior = replace(model, calibration=english, languages=others), float(truth.mean())
+    threshold = best_threshold(probability(fitted.ratios(pairs).log10_lr, prior), truth)
+    return replace(
+        fitted, name=f"{model.name}, fitted to {len(truth):,} pairs", prior=prior, threshold=threshold
     )
-    caution = np.full(len(LENGTHS), _CAUTION)
-    return Calibration(ordinary, close, margins, caution, bounds, *_usual_range(usual, 0.99), np.zeros(1))
 
 
 def adapt(
-    start: Calibration, pairs: PairFeatures, labels: Labels, *, topic: bool, worth: float
+    start: Calibration, pairs: PairFeatures, labels: Labels, *, topic: bool, sample_weight: float
 ) -> Calibration:
     """Move a calibration towards labelled pairs, at the lengths that they have, as far as they justify.
 
-    Each pair counts as `worth` independent ones.
+    Each pair counts as `sample_weight` independent ones.
     """
     rows = by_length(pairs.length)
     counts = rows.sum(0)
     covered = np.minimum(counts / min(_COVERING, counts.max()), 1)[:, None]
     # What is usual among these pairs is no longer a cause for doubt, but the old weights say less about it.
     familiar = float(start.trust(pairs)[..., 1:].min((1, 2)).mean())
-    edges, ramps = _usual_range(pairs, 0.95)
+    edges, ramps = usual_range(pairs, 0.95)
     wider = covered * (edges > start.edges)
     widened = replace(
         start,
@@ -82,7 +93,7 @@ def adapt(
     copied = overlap * (pairs.copied >= OVERLAP)
 
     # To learn: a change to each free score's weight, to the scale of the old ratio, and to the offset.
-    old, free = start.ordinary, _STYLE | topic
+    old, free = start.regression, _STYLE | topic
     centred = pairs.scores - rows @ old.centres
     means, spread, own = centred.mean(0), np.maximum(centred.std(0), 1e-2), old.parts(pairs).sum(1)
     steps = np.array([*(free / spread), 0.8, 1.3])  # each one's unit, in log10
@@ -91,7 +102,7 @@ def adapt(
     known, expected = own * trust + copied, np.zeros(len(steps))
     expected[-2] = (familiar - 1) / steps[-2]
     offsets = known * _LN10 + np.log(labels.mean() / (1 - labels.mean()))
-    fitted = _best_supported_fit(design * _LN10, labels, offsets, expected, worth)
+    fitted = _best_supported_fit(design * _LN10, labels, offsets, expected, sample_weight)
 
     changes, (scale, offset) = (fitted * steps)[:-2], (fitted * steps)[-2:]
     unused = ~old.weights.any(0)  # these scores are centred afresh, so that their parts read truly
@@ -100,13 +111,13 @@ def adapt(
         centres=old.centres + covered * means * unused,
         offsets=old.offsets + covered[:, 0] * (old.offsets * scale + offset - (changes * means) @ ~unused),
     )
-    weight = min(worth, 1)
-    shown = _supported(known + design @ fitted, labels, np.full_like(rows, weight))
+    weight = min(sample_weight, 1)
+    shown = supported_bounds(known + design @ fitted, labels, np.full_like(rows, weight))
     return replace(
         widened,
-        ordinary=regression,
+        regression=regression,
         # These labels say who the strangers are.
-        caution=start.caution * (1 - covered[:, 0] / (1 + _COVERING / (weight * len(labels)))),
+        labelled=1 - (1 - start.labelled) * (1 - covered[:, 0] / (1 + _COVERING / (weight * len(labels)))),
         bounds=np.maximum(start.bounds * (1 + covered * (familiar - 1)), shown * covered),
         overlap=np.array([overlap]),
         trials=None,
@@ -124,81 +135,30 @@ def best_threshold(probabilities: Doubles, labels: Labels) -> float:
     return round(float(max(cuts, key=lambda cut: macro_f1(hedged, expit((probabilities - cut) / 0.03)))), 2)
 
 
-def _regression(pairs: PairFeatures, labels: Labels) -> Regression:
-    """For equal classes. No style score may count against its own sense."""
-    rows = by_length(pairs.length)
-    centres = (rows.T @ pairs.scores + 1e-6 * pairs.scores.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
-    scores = (pairs.scores - rows @ centres)[:, _STYLE]
-    spread = scores.std(0) + 1e-9
-    columns = np.column_stack([scores / spread, np.ones(len(rows))])
-    design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
-    lowest = np.tile([*np.zeros(_STYLE.sum()), -np.inf], len(LENGTHS))
-    fitted = _logistic(
-        design, labels, np.zeros(len(rows)), np.zeros(len(lowest)), _smooth(columns.shape[1]), lowest
-    )
-    fitted = fitted.reshape(len(LENGTHS), -1) / _LN10
-    weights = np.zeros(centres.shape)
-    weights[:, _STYLE] = fitted[:, :-1] / spread
-    return Regression(weights, centres, fitted[:, -1])
-
-
-def _rescaled(ordinary: Regression, pairs: PairFeatures, labels: Labels) -> Regression:
-    """The same weights on another scale, so that caution never changes the order of pairs of one length."""
-    rows, count = by_length(pairs.length), 2 * len(LENGTHS)
-    columns = np.column_stack([ordinary.parts(pairs).sum(1), np.ones(len(rows))]) * _LN10
-    design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
-    lowest = np.tile([0, -np.inf], len(LENGTHS))
-    scales, shifts = (
-        _logistic(design, labels, np.zeros(len(rows)), np.zeros(count), _smooth(2), lowest).reshape(-1, 2).T
-    )
-    return Regression(
-        ordinary.weights * scales[:, None], ordinary.centres, ordinary.offsets * scales + shifts
-    )
-
-
-def _smooth(columns: int) -> Doubles:
-    """A prior's precision: it keeps each column's coefficients small, and near a line over the lengths."""
-    bends = np.diff(np.eye(len(LENGTHS)), 2, axis=0) / _BEND
-    return np.kron(np.eye(len(LENGTHS)) + bends.T @ bends, np.eye(columns)).astype(float)
-
-
-def _between_genres(scores: Doubles, rows: Doubles, labels: Labels, genres: Labels) -> Doubles:
-    """The standard deviation of the genres' midpoints between their two classes, at every length alike.
-
-    Few genres have long texts, so one length's own figure would be mostly noise.
-    """
-    midpoints, sizes = [], []
-    for genre in np.unique(genres):
-        classes = [(genres == genre) & (labels == label) for label in (0, 1)]
-        midpoints.append(sum(scores[own] @ rows[own] / (rows[own].sum(0) + 1e-9) for own in classes) / 2)
-        # No genre outweighs another once its midpoint is well measured.
-        sizes.append(np.minimum(np.min([rows[own].sum(0) for own in classes], 0), 50) + 1e-9)
-    return np.full(
-        len(LENGTHS), np.sqrt(np.average(np.square(midpoints), 0, weights=np.square(sizes)).mean())
-    )
-
-
-def _logistic(
+def logistic(
     design: Doubles,
     labels: Labels,
     offsets: Doubles,
     expected: Doubles,
     precision: Doubles,
     lowest: Doubles | None = None,
+    sample_weight: Doubles | float = 1.0,
 ) -> Doubles:
     """Logistic regression with an offset, bounds and a prior mean, none of which scikit-learn's has."""
 
     def loss(coefficients: Doubles) -> tuple[float, Doubles]:
         logits, moved = design @ coefficients + offsets, coefficients - expected
-        value = (np.logaddexp(0, logits) - labels * logits).sum() + moved @ precision @ moved / 2
-        return float(value), design.T @ (expit(logits) - labels) + precision @ moved
+        value = (
+            sample_weight * (np.logaddexp(0, logits) - labels * logits)
+        ).sum() + moved @ precision @ moved / 2
+        return float(value), design.T @ (sample_weight * (expit(logits) - labels)) + precision @ moved
 
     bounds = None if lowest is None else [(low, np.inf) for low in lowest]
     return minimize(loss, expected, jac=True, method="L-BFGS-B", bounds=bounds, tol=1e-12).x
 
 
 def _best_supported_fit(
-    design: Doubles, labels: Labels, offsets: Doubles, expected: Doubles, worth: float
+    design: Doubles, labels: Labels, offsets: Doubles, expected: Doubles, sample_weight: float
 ) -> Doubles:
     """Let all but the last two coefficients move as freely as makes the labels likeliest.
 
@@ -208,10 +168,10 @@ def _best_supported_fit(
     for freedom in _FREEDOMS:
         spreads = np.array([*[freedom] * (len(expected) - 2), 1, 1])
         scaled = design * spreads
-        fitted = _logistic(scaled, labels, offsets, expected, np.eye(len(expected)) / worth)
+        fitted = logistic(scaled, labels, offsets, expected, np.eye(len(expected)) / sample_weight)
         logits, moved = scaled @ fitted + offsets, fitted - expected
-        curvature = worth * (scaled.T * expit(logits) * expit(-logits)) @ scaled + np.eye(len(moved))
-        cost = worth * (np.logaddexp(0, logits) - labels * logits).sum()
+        curvature = sample_weight * (scaled.T * expit(logits) * expit(-logits)) @ scaled + np.eye(len(moved))
+        cost = sample_weight * (np.logaddexp(0, logits) - labels * logits).sum()
         fits.append((cost + (moved @ moved + np.linalg.slogdet(curvature)[1]) / 2, fitted * spreads))
     return min(fits, key=lambda fit: fit[0])[1]
 
@@ -223,7 +183,7 @@ def _overlap_ratio(pairs: PairFeatures, labels: Labels) -> float:
     return float(np.log10((same / share + 1) / (different / (1 - share) + 1)))
 
 
-def _supported(scores: Doubles, labels: Labels, rows: Doubles) -> Doubles:
+def supported_bounds(scores: Doubles, labels: Labels, rows: Doubles) -> Doubles:
     """At each length, the best ratio that either tail of the scores shows, with one misleading pair added.
 
     After the empirical bounds of Vergeer et al. (2016).
@@ -239,8 +199,8 @@ def _supported(scores: Doubles, labels: Labels, rows: Doubles) -> Doubles:
     return bounds
 
 
-def _usual_range(pairs: PairFeatures, share: float) -> tuple[Doubles, Doubles]:
-    """For each length and gauge, the value that `share` of the texts stay under, and the ramp beyond it."""
+def usual_range(pairs: PairFeatures, share: float) -> tuple[Doubles, Doubles]:
+    """For each length and feature, the value that `share` of the texts stay under, and the ramp past it."""
     rows = novelty_rows(pairs)
     middles, edges = np.zeros((2, len(LENGTHS), len(NOVELTY_FEATURES)))
     for length, gauge in np.ndindex(edges.shape):

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from samehand.features.batch import TokenizedBatch
 from samehand.text import Shape
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.languages import as_foreign, measure_foreign
 from samehand.verifier.pairs import PairFeatures
 
 MOST_TOKENS = 8_000  # in a pair; each stretch costs a whole comparison
@@ -20,17 +19,17 @@ _MARKED = 2  # on each side, each way
 
 def stretch_effects(reading: TokenizedBatch, pair: PairFeatures, weights: Doubles) -> Doubles:
     """What the weighted scores lose without each of the strongest stretches, spread over its tokens."""
-    effects, whole = np.zeros(len(reading.owners)), as_foreign(pair).scores[0]
-    kept = ~(reading.ignored | reading.copied | reading.repeated)
+    effects, whole = np.zeros(len(reading.owners)), pair.scores[0]
 
     def loss(stretch: NDArray[np.intp]) -> float:
         ignored = reading.ignored.copy()
         ignored[stretch] = True
-        rest = measure_foreign(replace(reading, ignored=ignored), np.ones(1, bool), english=True)
-        return float(weights @ (whole - as_foreign(replace(pair, foreign=rest)).scores[0]))
+        rest = pair[np.zeros(1, np.intp)]
+        rest.score_without_lexicon(replace(reading, ignored=ignored))
+        return float(weights @ (whole - rest.scores[0]))
 
     for side in 0, 1:
-        stretches = _stretches(np.flatnonzero(kept & (reading.owners == side)), reading)
+        stretches = _stretches(np.flatnonzero(reading.kept & (reading.owners == side)), reading)
         losses = np.array([loss(stretch) for stretch in stretches])
         for sign in 1, -1:
             for at in np.argsort(-sign * losses)[: min(_MARKED, len(stretches) // 4)]:

@@ -8,8 +8,9 @@ from samehand.files import Collection, Pairs
 from samehand.progress import Progress, silent
 from samehand.verifier.authors import draw_pairs, labelled_texts, with_several_works
 from samehand.verifier.calibration import LENGTHS
+from samehand.verifier.fitting import adapt_model
 from samehand.verifier.model import Model, check_classes
-from samehand.verifier.pairs import measure
+from samehand.verifier.pairs import pair_features
 
 _MOST_PAIRS = 3000  # of each class
 
@@ -26,8 +27,11 @@ def learn(
     if isinstance(data, Pairs):
         rows, sides = data.good_rows, data.sides
         labels = check_classes(np.array(data.labels)[rows], data.name)
-        return model.adapted(
-            measure([sides[row] for row in rows], model.extractor, ignore, progress), labels, topic=topic
+        return adapt_model(
+            model,
+            pair_features([sides[row] for row in rows], model.extractor, ignore, progress),
+            labels,
+            topic=topic,
         )
 
     texts = labelled_texts(data)
@@ -39,7 +43,11 @@ def learn(
     count = min(20 * works, _MOST_PAIRS)
     drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
     # Many pairs cut from a few works know no more than those works do.
-    worth = min(works / max(count, 1), 1)
-    return model.adapted(
-        measure(drawn.pairs, model.extractor, ignore, progress), drawn.labels, topic=False, worth=worth
+    sample_weight = min(works / max(count, 1), 1)
+    return adapt_model(
+        model,
+        pair_features(drawn.pairs, model.extractor, ignore, progress),
+        drawn.labels,
+        topic=False,
+        sample_weight=sample_weight,
     )

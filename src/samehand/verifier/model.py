@@ -1,9 +1,9 @@
-"""A model: the trained channels, their calibration, and how its decisions are cut."""
+"""A model: its feature extractor, its calibrations, and how its decisions are cut."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,41 +13,49 @@ from numpy.typing import ArrayLike, NDArray
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import Calibration, Doubles, Weighing
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Ratios
 from samehand.verifier.pairs import Pair, PairFeatures, pair_feature_batches
-
-DECISIVE = 1.0  # the log10 ratio that a verdict needs, either way
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     extractor: FeatureExtractor = field(repr=False)
-    calibration: Calibration = field(repr=False)
+    calibration: Calibration = field(repr=False)  # for English
+    languages: Calibration = field(repr=False)  # for every other language
     name: str
     prior: float = 0.5
     threshold: float = 0.5  # `predict` says 1 above this probability
     about: dict[str, Any] = field(default_factory=dict, repr=False)  # how it was made
-    languages: Calibration | None = field(
-        default=None, repr=False
-    )  # for other languages; None is the shipped
+    tasks: dict[str, dict[str, float]] = field(default_factory=dict, repr=False)  # each task's named weights
 
     @cached_property
     def weighs_topic(self) -> bool:
-        return any(own.weighs_topic for own in (self.calibration, self.languages) if own)
+        return self.calibration.weighs_topic or self.languages.weighs_topic
 
-    def weigh(self, pairs: PairFeatures) -> Weighing:
-        """Each pair by the calibration of its own path: English, or language-independent."""
-        if pairs.foreign is None:
-            return self.calibration.weigh(pairs)
-        from samehand.verifier import languages
+    @cached_property
+    def style_only(self) -> Model:
+        return replace(self, calibration=self.calibration.style_only(), languages=self.languages.style_only())
 
-        return languages.weigh(pairs, self.calibration, self.languages)
+    def calibration_for(self, pair: PairFeatures) -> Calibration:
+        """That of one pair's language."""
+        return self.languages if pair.is_foreign[0] else self.calibration
+
+    def ratios(self, pairs: PairFeatures) -> Ratios:
+        """Each pair by its language's calibration. Two languages give a ratio of 1, whatever was fitted."""
+        ratios, foreign, mixed = self.calibration.ratios(pairs), pairs.is_foreign, pairs.is_mixed
+        if foreign.any():
+            others = self.languages.ratios(pairs[foreign])
+            for column in fields(Ratios):
+                getattr(ratios, column.name)[foreign] = getattr(others, column.name)
+            ratios.parts[mixed, : CHANNELS.index("copied")] = ratios.raw_llr[mixed] = 0
+            ratios.trust[mixed, :, NOVELTY_FLAGS.index("language")] = 0
+        return ratios
 
     def log10_lr(
         self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
     ) -> Doubles:
         parts = pair_feature_batches(pairs, self.extractor, ignore, progress, topic=self.weighs_topic)
-        return np.concatenate([np.zeros(0), *(self.weigh(part).log10_lr for part in parts)])
+        return np.concatenate([np.zeros(0), *(self.ratios(part).log10_lr for part in parts)])
 
     def probability(self, log10_lr: ArrayLike) -> Doubles:
         return probability(log10_lr, self.prior)
@@ -55,24 +63,8 @@ class Model:
     def decide(self, log10_lr: ArrayLike) -> NDArray[np.int64]:
         return (self.probability(log10_lr) > self.threshold).astype(np.int64)
 
-    def adapted(
-        self, pairs: PairFeatures, labels: ArrayLike, *, topic: bool = True, worth: float = 1.0
-    ) -> Model:
-        """This model with its weights, prior and threshold fitted to labelled pairs, each `worth` so many."""
-        from samehand.verifier.fitting import best_threshold
-        from samehand.verifier.languages import adapt_both
-
-        truth = check_classes(labels, "The labels")
-        english, other = adapt_both(self.calibration, self.languages, pairs, truth, topic=topic, worth=worth)
-        fitted = replace(self, calibration=english, languages=other)
-        prior = float(truth.mean())
-        threshold = best_threshold(probability(fitted.weigh(pairs).log10_lr, prior), truth)
-        return replace(
-            fitted,
-            name=f"{self.name}, fitted to {len(truth):,} pairs",
-            prior=prior,
-            threshold=threshold,
-        )
+    def task_weights(self, task: str) -> Doubles:
+        return np.array(list(self.tasks[task].values()), float)
 
 
 def probability(log10_lr: ArrayLike, prior: float) -> Doubles:

@@ -1,92 +1,135 @@
-"""All that the calibration is told about pairs of texts."""
+"""Pairs of texts to all that the calibration is told about them. Every ratio starts here."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
+from samehand.features import any_language, variation
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
+from samehand.features.languages import ENGLISH, pair_languages
 from samehand.progress import Progress, silent
 
 # The questioned texts and the known ones. Each side has one author.
 Pair = tuple[Sequence[str], Sequence[str]]
 
-UNKNOWN_WORDS = 0.3  # past this reading of the language gauge, a text's language is looked up
+UNKNOWN_WORDS = 0.3  # past this share, a text's language is looked up
+DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
+
+SIMILARITIES = [at for at, channel in enumerate(SCORES.values()) if channel in ("style", "habits")]
+DISTANCES = [at for at, channel in enumerate(SCORES.values()) if channel == "distance"]
 
 
 @dataclass(frozen=True)
 class PairFeatures:
     """One row a pair."""
 
-    scores: Floats  # the `SCORES`
+    scores: Floats  # the `SCORES`; in another language than English, those of `any_language` stand for them
     words: NDArray[np.int64]  # on each side, without what was left out
     novelty: Floats  # (pairs, 2 sides, `NOVELTY_FEATURES`)
     copied: Floats  # the share of words that the other side has too, on the side where it is larger
-    foreign: NDArray[np.void] | None = None  # `languages.FOREIGN` records, if any pair is not in English
+    languages: NDArray[np.str_]  # each side's code
 
     @classmethod
-    def between(cls, first: TextFeatures, second: TextFeatures, copied: Floats | None = None) -> PairFeatures:
-        """Row by row, from profiles that are already made."""
+    def of_scores(cls, scores: Floats, words: NDArray[np.int64], novelty: Floats) -> PairFeatures:
+        """English pairs in which nothing is copied."""
+        return cls(
+            scores, words, novelty, np.zeros(len(words), np.float32), np.full(words.shape, ENGLISH, "U3")
+        )
+
+    @classmethod
+    def between(cls, first: TextFeatures, second: TextFeatures) -> PairFeatures:
+        """Row by row, from features that were extracted with no regard to the other side."""
         words = np.column_stack([first.words, second.words])
-        copied = np.zeros(len(first), np.float32) if copied is None else copied
-        return cls(first.scores(second), words, first.pair_novelty(second), copied)
+        return cls.of_scores(first.scores(second), words, first.pair_novelty(second))
 
     @classmethod
-    def alone(cls, profiles: TextFeatures) -> PairFeatures:
-        """Each text against itself and with no scores, for the doubts about it."""
-        zeros = np.zeros((len(profiles), len(SCORES)), np.float32)
-        return cls(zeros, np.column_stack([profiles.words] * 2), profiles.pair_novelty(profiles), zeros[:, 0])
+    def alone(cls, texts: TextFeatures) -> PairFeatures:
+        """Each text against itself and with no scores, for its novelty."""
+        zeros = np.zeros((len(texts), len(SCORES)), np.float32)
+        return cls.of_scores(zeros, np.column_stack([texts.words] * 2), texts.pair_novelty(texts))
 
     @classmethod
-    def of(cls, reading: TokenizedBatch, extractor: FeatureExtractor, *, topic: bool = True) -> PairFeatures:
-        """From a paired reading."""
-        profiles, copied = extractor.extract(reading, topic=topic), reading.words(reading.copied)
-        shares = (copied / np.maximum(copied + profiles.words, 1)).astype(np.float32)
-        pairs = cls.between(profiles[::2], profiles[1::2], shares.reshape(-1, 2).max(1))
-        doubted = pairs.novelty[..., NOVELTY_FEATURES.index("language")].max(1) > UNKNOWN_WORDS
-        if not doubted.any():
-            return pairs
-        from samehand.verifier.languages import measure_foreign
-
-        return replace(pairs, foreign=measure_foreign(reading, doubted))
+    def of(cls, batch: TokenizedBatch, extractor: FeatureExtractor, *, topic: bool = True) -> PairFeatures:
+        """From a paired batch."""
+        texts, copied = extractor.extract(batch, topic=topic), batch.words(batch.copied)
+        pairs = cls.between(texts[::2], texts[1::2])
+        pairs.copied[:] = (copied / np.maximum(copied + texts.words, 1)).reshape(-1, 2).max(1)
+        language = NOVELTY_FEATURES.index("language")
+        doubted = np.flatnonzero(pairs.novelty[..., language].max(1) > UNKNOWN_WORDS)
+        pairs.languages[doubted], uncertainty = pair_languages(batch.tokens, batch.owners, doubted)
+        if pairs.is_foreign.any():
+            pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
+            pairs.score_without_lexicon(batch)
+        return pairs
 
     @classmethod
     def join(cls, parts: Sequence[PairFeatures]) -> PairFeatures:
-        columns = zip(*((part.scores, part.words, part.novelty, part.copied) for part in parts), strict=True)
-        joined = cls(*map(np.concatenate, columns))
-        if all(part.foreign is None for part in parts):
-            return joined
-        from samehand.verifier.languages import join_foreign
-
-        return replace(joined, foreign=join_foreign(list(parts)))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def __getitem__(self, rows: NDArray[np.intp] | NDArray[np.bool_] | slice) -> PairFeatures:
-        foreign = None if self.foreign is None else self.foreign[rows]
-        return PairFeatures(
-            self.scores[rows], self.words[rows], self.novelty[rows], self.copied[rows], foreign
-        )
+        return PairFeatures(*(column[rows] for column in vars(self).values()))
 
     @property
     def length(self) -> NDArray[np.float64]:
         """The harmonic mean of the two sides' words: noise adds as 1/words, so the shorter side rules."""
         return 2 / (1 / np.maximum(self.words, 1)).sum(1)
 
+    @property
+    def is_foreign(self) -> NDArray[np.bool_]:
+        return (self.languages != ENGLISH).any(1)
 
-def read_pair_texts(
+    @property
+    def is_mixed(self) -> NDArray[np.bool_]:
+        return self.languages[:, 0] != self.languages[:, 1]
+
+    @property
+    def has_several_texts(self) -> NDArray[np.bool_]:
+        return self.scores[:, list(SCORES).index(variation.SEVERAL_TEXTS)] > 0
+
+    def score_without_lexicon(self, batch: TokenizedBatch) -> None:
+        """Overwrite the rows that are not in English with features that need no word list."""
+        rows, outline = np.flatnonzero(self.is_foreign), any_language.Outline.of(batch)
+        self.words[rows] = outline.count(outline.tokens.is_word).reshape(-1, 2)[rows]
+        scores = np.hstack([any_language.scores(outline), any_language.distances(outline)])
+        self.scores[rows[:, None], SIMILARITIES + DISTANCES] = scores[rows]
+        columns = [NOVELTY_FEATURES.index(name) for name in any_language.NOVELTY_FEATURES]
+        self.novelty[rows[:, None, None], [[0], [1]], columns] = any_language.novelty(outline).reshape(
+            len(self), 2, -1
+        )[rows]
+
+
+def tokenize_pairs(
     pairs: Sequence[Pair], extractor: FeatureExtractor, ignore: Sequence[str] = ()
-) -> TokenizedBatch:
-    return TokenizedBatch.of(
-        [side for pair in pairs for side in pair], extractor.lexicon, paired=True, ignore=ignore
-    )
+) -> tuple[TokenizedBatch, dict[int, list[int]]]:
+    """The pairs as a batch, and by pair, the known texts left out as copies. They are never all left out."""
+
+    def read(chosen: Sequence[Pair]) -> tuple[TokenizedBatch, NDArray[np.bool_]]:
+        sides = [side for pair in chosen for side in pair]
+        batch = TokenizedBatch.of(sides, extractor.lexicon, paired=True, ignore=ignore)
+        if not batch.copied.any():
+            return batch, np.zeros(len(chosen), bool)
+        return batch, (batch.words(batch.copied) > DUPLICATE * batch.words(~batch.ignored))[::2]
+
+    batch, is_copy = read(pairs)
+    rest, copies = list(pairs), {}
+    for row in np.flatnonzero(is_copy).tolist():
+        questioned, known = pairs[row]
+        if len(known) > 1:
+            found = [at for at, text in enumerate(known) if read([(questioned, [text])])[1][0]]
+            if 0 < len(found) < len(known):
+                rest[row] = questioned, [text for at, text in enumerate(known) if at not in found]
+                copies[row] = found
+    return (read(rest)[0] if copies else batch), copies
 
 
 def pair_feature_batches(
@@ -97,19 +140,17 @@ def pair_feature_batches(
     *,
     topic: bool = True,
 ) -> Iterator[PairFeatures]:
-    def measure_batch(batch: list[Pair]) -> PairFeatures:
-        return PairFeatures.of(read_pair_texts(batch, extractor, ignore), extractor, topic=topic)
+    def features(part: list[Pair]) -> PairFeatures:
+        return PairFeatures.of(tokenize_pairs(part, extractor, ignore)[0], extractor, topic=topic)
 
     done = 0
-    for part in in_batches(
-        measure_batch, pairs, lambda pair: extractor.effort * sum(map(len, (*pair[0], *pair[1])))
-    ):
+    for part in in_batches(features, pairs, lambda pair: extractor.effort * characters(pair)):
         done += len(part)
         progress("Comparing pairs", done, len(pairs))
         yield part
 
 
-def measure(
+def pair_features(
     pairs: Sequence[Pair],
     extractor: FeatureExtractor,
     ignore: Sequence[str] = (),
@@ -118,3 +159,7 @@ def measure(
     topic: bool = True,
 ) -> PairFeatures:
     return PairFeatures.join(list(pair_feature_batches(pairs, extractor, ignore, progress, topic=topic)))
+
+
+def characters(pair: Pair) -> int:
+    return sum(map(len, (*pair[0], *pair[1])))

@@ -14,8 +14,6 @@ from samehand.features.encoder import Floats
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.named_habits import NAMES, count_habits
 
-STRANGERS, SAME_AUTHOR, CLOSE_STRANGERS = range(3)  # the kinds of pair that `draw_pairs` labels
-
 _LEAST_WORDS = 500  # of a writer whose rates mean something
 _SAMPLE = 30_000  # characters of each writer
 
@@ -50,12 +48,19 @@ class Writers:
 
 @dataclass(frozen=True)
 class Trials:
-    """One row a pair whose authors are known, with the answer that this very calibration gave it."""
+    """One row a pair whose authors are known, with its ratio when its population was left out."""
 
     log10_lr: Floats
     lengths: Floats
-    kinds: NDArray[np.uint8]
+    same: NDArray[np.bool_]
+    several_texts: NDArray[np.bool_]  # on the known side
+    populations: NDArray[np.uint16]
+    names: NDArray[np.uint8]  # of the populations, as lines of UTF-8
     authors: NDArray[np.int64]  # (1,): how many gave same-author pairs
+
+    @property
+    def population_names(self) -> list[str]:
+        return self.names.tobytes().decode().split("\n")
 
 
 def _sample(texts: Sequence[str]) -> list[str]:

@@ -27,6 +27,7 @@ _CHANNEL_NAMES = {
     "style": "Style encoder",
     "shape": "Marks, sentences",
     "habits": "Small habits",
+    "distance": "Distance",
     "topic": "Names, rare words",
     "copied": "Copied runs",
     "lengths": "Lengths",
@@ -54,7 +55,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Caution:
-    """A reason why the ratio is nearer 1 than the channels alone would put it."""
+    """Something that held the ratio back, or that a reader should know before relying on it."""
 
     cause: str
     message: str
@@ -112,8 +113,10 @@ class Comparison:
             return f"Inconclusive. The evidence leans towards {side}, too slightly to count as support."
         if self.verdict == "inconclusive":
             return f"Inconclusive. The evidence leans towards {side}, but gives only {self.strength} support."
-        opening = "Same author" if self.verdict == "same" else "Different authors"
-        return f"{opening}. The evidence gives {self.strength} support for {side}; it is not proof."
+        support = f"The evidence gives {self.strength} support for {side}; it is not proof"
+        if self.verdict == "same":
+            return f"Same author. {support}, and imitation was not tested."
+        return f"Different authors. {support}."
 
     @property
     def ratio(self) -> str:
@@ -141,7 +144,7 @@ class Comparison:
     def __str__(self) -> str:
         logarithm = f" (log10 {self.log10_lr:+.2f})" * (self.leaning != "neither")
         lines = [
-            self.conclusion,
+            _row("", self.conclusion, 0),
             "",
             _row("Likelihood ratio", f"{self.ratio}{logarithm}: {self.meaning}"),
             _row("Probability", self.chance),

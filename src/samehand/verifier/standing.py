@@ -1,4 +1,4 @@
-"""Where a ratio falls among the calibration's pairs of the same length, whose authors are known."""
+"""How often the model errs on cases like this one, in each population that was left out of its fitting."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,12 +6,14 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.verifier.calibration import Doubles
-from samehand.verifier.reference import CLOSE_STRANGERS, SAME_AUTHOR, STRANGERS, Trials
+from samehand.verifier.calibration import DECISIVE, Doubles
+from samehand.verifier.reference import Trials
 
 _REACH = 1.4  # pairs up to this many times longer or shorter are "of this length"
 _FARTHEST = 2.5  # and so are these, if it takes them to make up the number
-_WANTED, _FEWEST = 900, 150
+_WANTED = 3000
+_FEWEST = 40  # pairs of each class, for a population's rates to be given
+_NAMED = 6  # populations in the summary
 _BIN = 0.2  # in log10
 _BANDS = {
     -np.inf: "1/100 or less",
@@ -26,11 +28,10 @@ _BANDS = {
 
 @dataclass(frozen=True)
 class Tally:
-    """Pairs of each kind. Close strangers are the tenth of a genre who write most like the author."""
+    """Pairs of each class."""
 
     same_author: int
     strangers: int
-    close_strangers: int
 
 
 @dataclass(frozen=True)
@@ -43,10 +44,21 @@ class Band:
 
 
 @dataclass(frozen=True)
+class ErrorRates:
+    """The verdicts in one population."""
+
+    name: str
+    pairs: Tally
+    wrong: Tally  # one author's pairs called `different`, and strangers called `same`
+    right: Tally
+
+
+@dataclass(frozen=True)
 class Standing:
     shortest: int  # of the pairs, in words
     longest: int
     authors: int  # from whom the pairs of all lengths were drawn
+    populations: tuple[ErrorRates, ...]
     pairs: Tally
     as_strong: Tally  # those whose ratio is at least as far from 1 as the comparison's, and on its side
     bands: tuple[Band, ...]
@@ -55,35 +67,49 @@ class Standing:
     summary: str
 
 
-def near_length(trials: Trials, length: float) -> NDArray[np.bool_]:
-    """Longer texts than any are set beside the longest."""
-    distances = np.abs(np.log(trials.lengths / min(length, float(np.quantile(trials.lengths, 0.98)))))
-    reach = np.clip(np.sort(distances)[:_WANTED][-1], np.log(_REACH), np.log(_FARTHEST))
-    return distances <= reach
+def like_case(trials: Trials, length: float, several_texts: bool) -> NDArray[np.bool_]:
+    """The trials near a case's length, and with one known text or several as it has.
+
+    Longer texts than nearly all are set beside the longest.
+    """
+    alike = trials.several_texts == several_texts
+    if not alike.any():
+        return alike
+    distances = np.abs(np.log(trials.lengths / min(length, float(np.quantile(trials.lengths[alike], 0.97)))))
+    reach = np.clip(np.sort(distances[alike])[:_WANTED][-1], np.log(_REACH), np.log(_FARTHEST))
+    return alike & (distances <= reach)
 
 
-def standing(trials: Trials, length: float, log10_lr: float) -> Standing | None:
-    """None if the model has too few trials near this length."""
-    near = near_length(trials, length)
-    ratios, kinds, lengths = trials.log10_lr[near].astype(float), trials.kinds[near], trials.lengths[near]
+def standing(trials: Trials, length: float, several_texts: bool, log10_lr: float) -> Standing | None:
+    """None if no population has enough trials like this case."""
+    near = like_case(trials, length, several_texts)
+    ratios, same, lengths = trials.log10_lr[near].astype(float), trials.same[near], trials.lengths[near]
+    towards = np.where(same, ratios, -ratios)
 
     def tally(chosen: NDArray[np.bool_] | slice) -> Tally:
-        counts = np.bincount(kinds[chosen], minlength=3)
-        return Tally(*counts[[SAME_AUTHOR, STRANGERS, CLOSE_STRANGERS]].tolist())
+        return Tally(*np.bincount(~same[chosen], minlength=2).tolist())
 
-    pairs = tally(slice(None))
-    if 3 * min(vars(pairs).values()) < _FEWEST:
+    populations = []
+    for number, name in enumerate(trials.population_names):
+        rows = trials.populations[near] == number
+        if min(vars(tally(rows)).values()) >= _FEWEST:
+            verdicts = (tally(rows & (sign * towards >= DECISIVE)) for sign in (-1, 1))
+            populations.append(ErrorRates(name, tally(rows), *verdicts))
+    if not populations:
         return None
-    as_strong = tally(ratios >= log10_lr if log10_lr > 0 else ratios <= log10_lr)
+    shortest, longest = round(float(lengths.min())), round(float(lengths.max()))
+    conditions = f"{shortest:,} to {longest:,} words a side and "
+    conditions += "several known texts" if several_texts else "one known text"
     bands, own = _band(ratios), _band(np.array(log10_lr))
     widest = max(float(np.ceil(np.abs(ratios).max(initial=abs(log10_lr)) + 0.05)), 2.0)
     edges = np.linspace(-widest, widest, round(2 * widest / _BIN) + 1)
     return Standing(
-        shortest=round(float(lengths.min())),
-        longest=round(float(lengths.max())),
+        shortest=shortest,
+        longest=longest,
         authors=int(trials.authors[0]),
-        pairs=pairs,
-        as_strong=as_strong,
+        populations=tuple(populations),
+        pairs=tally(slice(None)),
+        as_strong=tally(ratios >= log10_lr if log10_lr > 0 else ratios <= log10_lr),
         bands=tuple(
             Band(name, tally(bands == at), bool(own == at))
             for at, name in enumerate(_BANDS.values())
@@ -91,7 +117,7 @@ def standing(trials: Trials, length: float, log10_lr: float) -> Standing | None:
         ),
         reach=widest,
         bins=tuple(tally((low <= ratios) & (ratios < high)) for low, high in pairwise(edges)),
-        summary=_summary(pairs, as_strong, log10_lr),
+        summary=_summary(populations, conditions, log10_lr),
     )
 
 
@@ -101,18 +127,28 @@ def _band(ratios: Doubles) -> NDArray[np.intp]:
     return np.where(ratios > 0, np.searchsorted(edges, ratios, "right"), np.searchsorted(edges, ratios))
 
 
-def _summary(pairs: Tally, as_strong: Tally, log10_lr: float) -> str:
-    def share(kind: str) -> str:
-        count, total = getattr(as_strong, kind), getattr(pairs, kind)
-        return f"{count:,} of {total:,}" if count else f"none of {total:,}"
-
-    if log10_lr > 0:
+def _summary(populations: list[ErrorRates], conditions: str, log10_lr: float) -> str:
+    def errors(kind: str, verdict: str) -> str:
+        wrong, pairs = np.array([[getattr(p.wrong, kind), getattr(p.pairs, kind)] for p in populations]).T
+        rates, worst = wrong / pairs, int((wrong / pairs).argmax())
+        who = "strangers" if kind == "strangers" else "pairs by one author"
+        if len(populations) == 1 or not wrong.any():
+            return f"{wrong.sum():,} of {pairs.sum():,} {who} were wrongly called {verdict}"
         return (
-            f"In tests, a ratio this high or higher was wrongly given to {share('strangers')} pairs of "
-            f"strangers, and to {share('close_strangers')} pairs of strangers who write alike. "
-            f"It was rightly given to {share('same_author')} pairs by one author."
+            f"{rates.mean():.1%} of {who} were wrongly called {verdict} on average, and {rates[worst]:.1%} "
+            f"in the worst kind ({populations[worst].name}: {wrong[worst]:,} of {pairs[worst]:,})"
         )
-    return (
-        f"In tests, a ratio this low or lower was wrongly given to {share('same_author')} pairs by one "
-        f"author. It was rightly given to {share('strangers')} pairs of strangers."
+
+    names = [p.name for p in sorted(populations, key=lambda p: -p.pairs.strangers)]
+    listed = ", ".join(names[:_NAMED]) + f" and {len(names) - _NAMED} other kinds" * (len(names) > _NAMED)
+    tests = f"In tests on {listed}, with {conditions},"
+    if abs(log10_lr) >= DECISIVE:
+        found = errors("strangers", '"same"') if log10_lr > 0 else errors("same_author", '"different"')
+        return f"{tests} {found}."
+    silent = np.mean(
+        [
+            1 - sum([*vars(p.wrong).values(), *vars(p.right).values()]) / sum(vars(p.pairs).values())
+            for p in populations
+        ]
     )
+    return f"This ratio is too near 1 to act on. {tests} {silent:.0%} of pairs got no verdict either."

@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError
-from safetensors.numpy import load, save
+from safetensors.numpy import load, load_file, save
 
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
+from samehand.verifier import migration
 from samehand.verifier.arrays import from_arrays, to_arrays
 from samehand.verifier.calibration import Calibration
 from samehand.verifier.model import Model
 
-FORMAT = 2  # 1 is the same, with no ranges for its encoder and no second one
+FORMAT = 3
 DESCRIPTION = "samehand-model.json"
 SHIPPED = Path(__file__).resolve().parents[1] / "models" / "default"
 THOROUGH = "thorough"
@@ -38,13 +39,18 @@ _PARTS: dict[str, type] = {
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
-    from samehand.verifier.languages import shipped_calibration
-
-    extractor, languages = model.extractor, model.languages or shipped_calibration()
-    parts = zip(
-        _PARTS, (replace(extractor, second=None), model.calibration, languages, extractor.second), strict=True
-    )
+    extractor = model.extractor
+    held = replace(extractor, second=None), model.calibration, model.languages, extractor.second
+    parts = zip(_PARTS, held, strict=True)
     return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
+
+
+def model_digest(model: Model) -> str:
+    """Of its numbers, so that two models never share one."""
+    digest = hashlib.sha256()
+    for data in model_contents(model).values():
+        digest.update(data)
+    return digest.hexdigest()
 
 
 def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -56,8 +62,11 @@ def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) 
         "prior": model.prior,
         "threshold": model.threshold,
         "about": model.about,
+        "tasks": model.tasks,
         "sha256": {file: hashlib.sha256(data).hexdigest() for file, data in contents.items()},
     }
+    if Path(folder).resolve() == SHIPPED.with_name(THOROUGH):  # what both have is shipped once
+        contents = {file: data for file, data in contents.items() if not _is_shipped(file, data)}
     contents[DESCRIPTION] = (json.dumps(description, indent=2) + "\n").encode()
     with replacing_folder(folder, marker=DESCRIPTION, inputs=inputs) as draft:
         for file, data in contents.items():
@@ -87,10 +96,20 @@ def model_files(folder: Path | None) -> list[Path]:
     ]
 
 
+def calibration_from(arrays: migration.Arrays, part: str) -> Calibration:
+    """From the arrays of any release. `part` is "calibration" or "languages"."""
+    if migration.is_old(arrays):
+        arrays = migration.migrated(arrays, load_file(SHIPPED / f"{part}.safetensors"))
+    return from_arrays(Calibration, arrays)
+
+
+def _is_shipped(file: str, data: bytes) -> bool:
+    return (SHIPPED / file).exists() and (SHIPPED / file).read_bytes() == data
+
+
 @cache
 def _shipped(folder: Path) -> Model:
-    # The language-independent path is calibrated apart from the encoder, and read only when it is needed.
-    return replace(_read(folder), languages=None)
+    return _read(folder)
 
 
 def _read(folder: Path) -> Model:
@@ -116,17 +135,27 @@ def _read(folder: Path) -> Model:
         prior, threshold = float(description["prior"]), float(description["threshold"])
         if not (0 < prior < 1 and 0 < threshold < 1):
             raise ValueError("its prior and threshold must lie between 0 and 1")
+        # Before format 3, every model used the package's weights for the tasks.
+        owner = (
+            description if description["format"] >= 3 else json.loads((SHIPPED / DESCRIPTION).read_bytes())
+        )
+        tasks = {
+            task: {name: float(value) for name, value in dict(weights).items()}
+            for task, weights in dict(owner["tasks"]).items()
+        }
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
             if part == "second" and place.name not in hashes:
                 continue
-            if folder.parent == SHIPPED.parent and not place.exists():  # what both have is shipped once
+            if folder.parent == SHIPPED.parent and not place.exists():
                 place = SHIPPED / place.name
             data = place.read_bytes()
             if hashlib.sha256(data).hexdigest() != hashes[place.name]:
                 raise ValueError("it is not the file that was saved")
-            parts[part] = from_arrays(kind, load(data))
+            parts[part] = (
+                calibration_from(load(data), part) if kind is Calibration else from_arrays(kind, load(data))
+            )
     except SamehandError:
         raise
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
@@ -140,4 +169,4 @@ def _read(folder: Path) -> Model:
             "Copy its folder again, or train it again."
         ) from error
     parts["extractor"] = replace(parts.pop("profiler"), second=parts.pop("second", None))
-    return Model(**parts, name=name, prior=prior, threshold=threshold, about=about)
+    return Model(**parts, name=name, prior=prior, threshold=threshold, about=about, tasks=tasks)

@@ -12,10 +12,10 @@ from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Positive
 from samehand.recipes.stacking import Stacked
 from samehand.verifier.arrays import from_arrays, to_arrays
-from samehand.verifier.calibration import Calibration, Doubles
+from samehand.verifier.calibration import Doubles
 from samehand.verifier.estimator import Verifier
-from samehand.verifier.languages import shipped_calibration
 from samehand.verifier.model import Model
+from samehand.verifier.storage import calibration_from
 
 
 class VerifierScorer(Part):
@@ -28,12 +28,15 @@ class VerifierScorer(Part):
     def fit(self, X: TextPairs, y: Labels) -> Self:
         fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
         self.profiler_, self.calibration_ = to_arrays(fitted.extractor), to_arrays(fitted.calibration)
-        self.languages_ = to_arrays(fitted.languages or shipped_calibration())
+        self.languages_ = to_arrays(fitted.languages)
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
-        parts = from_arrays(FeatureExtractor, self.profiler_), from_arrays(Calibration, self.calibration_)
-        model = Model(*parts, "", languages=from_arrays(Calibration, self.languages_))
+        calibrations = (
+            calibration_from(self.calibration_, "calibration"),
+            calibration_from(self.languages_, "languages"),
+        )
+        model = Model(from_arrays(FeatureExtractor, self.profiler_), *calibrations, "")
         return model.log10_lr([([questioned], [known]) for questioned, known in X])
 
 

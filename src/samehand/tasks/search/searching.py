@@ -1,7 +1,7 @@
 """Narrow the texts by their keys, sketches and profiles, and compare the best as `compare` does."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,11 +18,11 @@ from samehand.tasks.search.hits import Hit, Hits
 from samehand.tasks.search.segments import Record
 from samehand.tasks.search.sketches import is_foreign, query_keys
 from samehand.tasks.search.snapshot import Rows, Snapshot
-from samehand.verifier import findings, languages
+from samehand.verifier import findings
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.comparison import DUPLICATE, read_without_copies, verdict
+from samehand.verifier.comparison import verdict
 from samehand.verifier.model import Model, probability
-from samehand.verifier.pairs import PairFeatures, measure
+from samehand.verifier.pairs import DUPLICATE, Pair, PairFeatures, characters, tokenize_pairs
 
 Pools = Callable[[int], Rows]  # from a candidate to the rows of its texts
 
@@ -108,7 +108,7 @@ def _weighed(index: Snapshot, queries: TextFeatures, candidates: list[Rows], poo
         own = np.flatnonzero((asked >= batch[0]) & (asked <= batch[-1]))
         known = _profiles([[record.text for record in index.records(pool(one))] for one in batch], model)
         pairs = PairFeatures.between(queries[askers[own]], known[np.searchsorted(batch, asked[own])])
-        ratios[own] = model.weigh(pairs).log10_lr
+        ratios[own] = model.ratios(pairs).log10_lr
 
     def size(one: int) -> int:
         return model.extractor.effort * int(index.sizes(pool(one)).sum())
@@ -134,16 +134,27 @@ def _profiles(passages: Sequence[Sequence[str]], model: Model) -> TextFeatures:
 
 
 def _compared(query: str, pools: Sequence[Sequence[Record]], model: Model) -> Iterator[_Compared]:
-    sides = [([query], [record.text for record in pool]) for pool in pools]
-    pairs = measure(sides, model.extractor, topic=model.weighs_topic)
-    for at, (pool, ratio) in enumerate(zip(pools, model.weigh(pairs).log10_lr.tolist(), strict=True)):
-        if pairs.copied[at] <= DUPLICATE:
-            yield _Compared(pool, ratio, pairs[at : at + 1])
-        elif left_out := read_without_copies(query, [record.text for record in pool], model.extractor)[1]:
-            rest = [record for at, record in enumerate(pool) if at not in left_out]
-            yield replace(next(_compared(query, [rest], model)), copies=[pool[at] for at in left_out])
-        else:
-            yield _Compared(pool, ratio, pairs[at : at + 1], pool if len(pool) == 1 else ())
+    def sides(pool: Sequence[Record]) -> Pair:
+        return [query], [record.text for record in pool]
+
+    def compared(part: list[Sequence[Record]]) -> list[_Compared]:
+        batch, copies = tokenize_pairs(list(map(sides, part)), model.extractor)
+        pairs, found = PairFeatures.of(batch, model.extractor, topic=model.weighs_topic), []
+        for at, (pool, ratio) in enumerate(zip(part, model.ratios(pairs).log10_lr.tolist(), strict=True)):
+            rest = [record for row, record in enumerate(pool) if row not in copies.get(at, ())]
+            is_copy = len(pool) == 1 and pairs.copied[at] > DUPLICATE
+            found.append(
+                _Compared(
+                    rest,
+                    ratio,
+                    pairs[at : at + 1],
+                    pool if is_copy else [pool[row] for row in copies.get(at, ())],
+                )
+            )
+        return found
+
+    for part in in_batches(compared, pools, lambda pool: model.extractor.effort * characters(sides(pool))):
+        yield from part
 
 
 def _doubts(queries: TextFeatures, model: Model) -> Iterator[list[str]]:
@@ -153,12 +164,11 @@ def _doubts(queries: TextFeatures, model: Model) -> Iterator[list[str]]:
         if foreign:
             yield ["It does not read as English, and candidates in other languages are found less surely."]
         else:
-            yield findings.doubts_of_one(own, words)
+            yield findings.novelty_of_one(own, words)
 
 
 def _hit(query: str, own: _Compared, searched: int, model: Model) -> Hit:
     first, ratio = own.records[0], own.log10_lr
-    english = own.pair.foreign is None or not languages.is_foreign(own.pair.foreign)[0]
     return Hit(
         query=query,
         document=first.document,
@@ -166,7 +176,7 @@ def _hit(query: str, own: _Compared, searched: int, model: Model) -> Hit:
         log10_lr=ratio,
         verdict=verdict(max(ratio - np.log10(searched), 0) if ratio > 0 else ratio),
         probability=float(probability(ratio, 1 / (searched + 1))),
-        chance_hits=searched * stranger_rate(model, ratio, float(own.pair.length[0]), english=english),
+        chance_hits=searched * stranger_rate(model, ratio, own.pair),
         copied=float(own.pair.copied[0]),
         documents=len(own.records),
     )

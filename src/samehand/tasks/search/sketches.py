@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, TextFeatures
 from samehand.features.sparse import over_rows
-from samehand.verifier.calibration import Doubles
+from samehand.verifier.calibration import Doubles, by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import UNKNOWN_WORDS, PairFeatures
 
@@ -65,12 +65,16 @@ class Sketches:
             * units,
             "plain_habits": -habits.steadiness - steadiness,
         }
-        scores = np.column_stack([known.get(name, np.zeros_like(style)) for name in SCORES])
         sizes = np.column_stack([np.broadcast_to(query.words, len(rows)), words.astype(np.int64)])
-        pairs = PairFeatures(
-            scores, sizes, np.zeros((0, 2, len(NOVELTY_FEATURES)), np.float32), np.zeros_like(style)
+        regression = model.calibration.regression
+        pairs = PairFeatures.of_scores(
+            np.zeros((len(rows), len(SCORES)), np.float32), sizes, np.zeros(0, np.float32)
         )
-        return model.calibration.ordinary.parts(pairs).sum(1) * trust
+        # What a sketch cannot tell is taken to favour neither answer.
+        pairs.scores[:] = by_length(pairs.length) @ regression.centres
+        for name, values in known.items():
+            pairs.scores[:, list(SCORES).index(name)] = values
+        return regression.parts(pairs).sum(1) * trust
 
 
 def query_keys(queries: TextFeatures) -> Keys:
