@@ -34,6 +34,38 @@ def test_short_texts_in_windows_code_pages_are_read_right(text, encoding):
     assert parse_document(text.encode(encoding), "note.txt").text == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Przewoźnik czekał nad rzeką, aż słońce zajdzie za wzgórze. Siedzieliśmy długo.", "iso-8859-2"),
+        ("Паромщик ждал у реки, пока солнце не зашло за холм.", "iso-8859-5"),
+        ("Паромщик ждал у реки, пока солнце не зашло за холм.", "cp866"),
+        ("Άργησε ο βαρκάρης, και περιμέναμε στο ποτάμι μέχρι να δύσει ο ήλιος.", "iso-8859-7"),
+        ("Der Fährmann wartete am Fluß, bis die Sonne über den Hügeln völlig verschwand.", "cp850"),
+        ("Le passeur a déjà quitté la rivière, et nous étions très fâchés à son égard.", "mac-roman"),
+    ],
+)
+def test_iso_dos_and_mac_texts_are_read_right(text, encoding):
+    assert parse_document(text.encode(encoding), "note.txt").text == text
+
+
+def test_a_page_is_read_in_the_charset_that_it_declares():
+    page = '<meta charset="iso-8859-2"><p>Śni.</p>'.encode("iso-8859-2")
+    assert parse_document(page, "a.html").text == "Śni."
+
+
+@pytest.mark.parametrize("stray", [b"\xe9", b"\x92", b"\xa0", b"\xff"])
+def test_a_stray_byte_leaves_the_other_sentences_of_an_english_utf8_text_as_they_are(stray):
+    half = "\n\n".join([ESSAY] * 5)
+    text = parse_document(half.encode() + b" x" + stray + b". " + half.encode(), "a.txt").text
+    assert (text[: len(half)], text[-len(half) :], len(text)) == (half, half, 2 * len(half) + 5)
+
+
+def test_a_byte_that_cannot_be_decoded_is_reported(kinds):
+    document = parse_document("Паромщик ".encode("utf-8-sig") + b"\xff" + " ждал".encode(), "a.txt")
+    assert (document.text, kinds(document)) == ("Паромщик \ufffd ждал", {"1 undecodable character": 0})
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_may_come_at_the_end_of_a_long_text(encoding):
     text = "The ferry left at dawn. " * 20_000 + "We met at the café."

@@ -41,6 +41,8 @@ def parse_document(data: bytes, name: str) -> Document:
     tally = Tally()
     content = read_content(data, name, tally)
     check_size(len(content.text), TEXT_LIMIT, name)
+    if lost := content.text.count("\ufffd"):
+        tally.add_uncounted(f"{lost} undecodable character{'s' * (lost > 1)}")
     prose = extract_prose(content.text, tally)
     if not any(character.isprintable() and character != " " for character in prose.text):
         raise _empty(name, prose.left_out)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from samehand.errors import SamehandError
 from samehand.files.terminal import printable
@@ -107,13 +108,15 @@ def as_text(file: IO[bytes], encoding: str, name: str) -> Iterator[io.TextIOWrap
             text.detach()
 
 
-def encoding_of(data: bytes, name: str) -> str:
+def encoding_of(data: bytes, name: str, charset: str = "") -> str:
+    """chardet follows what HTML and XML declare. `charset` is a label from outside, as in a mail's header."""
     import chardet
 
-    # These arguments read the most short Windows-1252 passages right; docs/files.md has the figures.
-    encoding = chardet.detect(
-        data, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) + 1
-    )["encoding"]
+    options: dict[str, Any] = {}
+    if declared := _codec_of(charset):
+        # Valid UTF-8 outranks a label, as it does for chardet in HTML.
+        options = {"include_encodings": [declared, "utf-8"], "no_match_encoding": declared}
+    encoding = chardet.detect(data, prefer_superset=True, max_bytes=len(data) + 1, **options)["encoding"]
     if encoding is None:
         raise SamehandError(
             f"{name}: this is binary data, not text or a format that samehand reads.\n"
@@ -122,11 +125,28 @@ def encoding_of(data: bytes, name: str) -> str:
     return encoding
 
 
-def decode(data: bytes, name: str) -> str:
-    try:
-        return data.decode(encoding_of(data, name))
-    except UnicodeError as error:
-        raise undecodable(name, error) from error
+def _codec_of(charset: str) -> str | None:
+    """The codec that browsers use for a label, such as Windows-1252 for "iso-8859-1"."""
+    # Programs write "us-ascii" when they don't know, and "utf-16" does not give the byte order.
+    if charset in ("", "us-ascii", "utf-16"):
+        return None
+    import webencodings
+    from chardet.registry import lookup_encoding
+
+    found = webencodings.lookup(charset)
+    return lookup_encoding(found.codec_info.name if found else charset)
+
+
+def decode(data: bytes, name: str, charset: str = "") -> str:
+    """A byte that a Unicode mark or a `charset` rules out becomes U+FFFD."""
+    encoding = encoding_of(data, name, charset)
+    text = data.decode(encoding, "replace")
+    if text.isascii() or encoding.lower().startswith("utf"):
+        return text
+    import ftfy
+
+    # One stray byte makes chardet take UTF-8 for a code page. ftfy undoes that in the clauses around it.
+    return "".join(map(ftfy.fix_encoding, re.split(r"(?<=[\n.,])", text)))
 
 
 def undecodable(name: str, error: UnicodeError) -> SamehandError:
