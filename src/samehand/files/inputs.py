@@ -1,5 +1,6 @@
 """Get an input's bytes, within the limits on size, and turn bytes into text."""
 
+import codecs
 import io
 import os
 import re
@@ -138,9 +139,9 @@ def _codec_of(charset: str) -> str | None:
 
 
 def decode(data: bytes, name: str, charset: str = "") -> str:
-    """A byte that a Unicode mark or a `charset` rules out becomes U+FFFD."""
-    encoding = encoding_of(data, name, charset)
-    text = data.decode(encoding, "replace")
+    """A byte that a byte order mark or a `charset` rules out becomes U+FFFD."""
+    encoding = encoding_of(data, name, "utf-8" if data.startswith(codecs.BOM_UTF8) else charset)
+    text = data.decode(encoding, "replace").removeprefix("\ufeff")
     if text.isascii() or encoding.lower().startswith("utf"):
         return text
     import ftfy
