@@ -113,7 +113,8 @@ def encoding_of(data: bytes, name: str, charset: str = "") -> str:
     """chardet follows what HTML and XML declare. `charset` is a label from outside, as in a mail's header."""
     import chardet
 
-    options: dict[str, Any] = {}
+    # chardet may take English with one Windows-1252 accent for these two, whose letters cp850 also has.
+    options: dict[str, Any] = {"exclude_encodings": ["cp437", "cp865"]}
     if declared := _codec_of(charset):
         # Valid UTF-8 outranks a label, as it does for chardet in HTML.
         options = {"include_encodings": [declared, "utf-8"], "no_match_encoding": declared}
