@@ -33,3 +33,10 @@ def test_a_locked_book_says_so(zipped):
     locks = {"META-INF/encryption.xml": '<encryption><CipherReference URI="OPS/a.xhtml"/></encryption>'}
     with pytest.raises(SamehandError, match="DRM"):
         parse_document(zipped(BOOK | locks), "a.epub")
+
+
+def test_a_cdata_section_is_text(zipped):
+    chapter = "<style>/*<![CDATA[*/ p {} /*]]>*/</style><p>So <![CDATA[a < b & [c]]]>.</p>"
+    assert (
+        parse_document(zipped(BOOK | {"OPS/a.xhtml": chapter}), "a.epub").text == "First.\n\nSo a < b & [c]."
+    )

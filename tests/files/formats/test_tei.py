@@ -45,3 +45,27 @@ def test_entities_that_multiply_are_refused():
 def test_broken_or_foreign_xml_is_refused(source, cause):
     with pytest.raises(SamehandError, match=cause):
         parse_document(source.encode(), "a.xml")
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "<choice><unclear>fell</unclear><unclear>fall</unclear></choice>",
+        "<choice><sic>fell</sic><reg>fall</reg></choice>",
+        "<choice><orig>fall</orig><corr>fell</corr></choice>",
+        "<app><rdg>fall</rdg> <lem>fell</lem><wit>A</wit></app>",
+        "<app><rdgGrp> <rdg>fell</rdg> <rdg>fall</rdg> </rdgGrp><rdgGrp><rdg>felt</rdg></rdgGrp></app>",
+        "<app><lem>f<app><rdg>e</rdg><rdg>a</rdg></app>ll</lem><rdg>came</rdg></app>",
+        "fell<app from='#a'><lem>fell</lem><rdg>fall</rdg></app>",
+    ],
+)
+def test_one_of_an_editors_alternatives_is_read(word):
+    assert (
+        parse_document(f"<TEI><text><p>Rain {word}.</p></text></TEI>".encode(), "a.xml").text == "Rain fell."
+    )
+
+
+def test_a_play_gives_only_what_is_spoken(kinds):
+    scene = "<stage>Enter Ann.</stage><sp><speaker>ANN</speaker><p>Row.<stage>Aside.</stage>Or sink.</p></sp>"
+    play = parse_document(f"<TEI><text>{scene}</text></TEI>".encode(), "a.xml")
+    assert (play.text, kinds(play)) == ("Row. Or sink.", {"stage directions": 3, "speakers' names": 1})

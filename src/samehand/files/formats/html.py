@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from html import escape
 
 from lxml import etree
 
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally, bibliography, gutenberg, mail, pages
+from samehand.files.prose import Tally, bibliography, gutenberg, mail, pages, replies
 
 _NAVIGATION = "navigation and page furniture"
 
@@ -26,15 +27,23 @@ _BY_ROLE = {
     **dict.fromkeys(["pagenum", "pagebreak"], pages.KIND),
     **dict.fromkeys(["titlepage", "copyright-page", "imprint", "colophon"], markup.FRONT_AND_BACK),
     **dict.fromkeys(["pg-boilerplate", "pg-header", "pg-footer"], gutenberg.KIND),
-    **dict.fromkeys(["gmail_quote", "moz-cite-prefix", "yahoo_quoted"], mail.QUOTED),
+    **dict.fromkeys(["gmail_quote", "gmail_attr", "moz-cite-prefix", "yahoo_quoted"], replies.QUOTED),
     **dict.fromkeys(["bibliography", "csl-bib-body"], bibliography.KIND),
     **dict.fromkeys(["blockquot", "epigraph"], markup.BLOCK_QUOTATION),
     "toc": markup.CONTENTS,
+    **dict.fromkeys(["gmail_signature", "moz-signature"], mail.SIGNATURE),
+    # As Google Docs saves a web page.
+    **dict.fromkeys(["cmnt_ref", "ftnt_ref"], markup.MARKUP),
     # As Word and LibreOffice save a web page.
     **dict.fromkeys(["msoquote", "msointensequote"], markup.BLOCK_QUOTATION),
     **dict.fromkeys(["msofootnotetext", "msoendnotetext", "sdfootnote", "sdendnote"], markup.NOTES),
     **dict.fromkeys(["msofootnotereference", "sdfootnoteanc", "sdendnoteanc"], markup.MARKUP),
+    **dict.fromkeys(["msocomtxt", "msocommenttext"], markup.COMMENTS),
+    **dict.fromkeys(["msocomanchor", "msocommentreference"], markup.MARKUP),
 }
+# Google Docs marks a comment or a footnote only by the id of the link at the start of its <div>.
+_BY_FIRST_LINK = {"cmnt": markup.COMMENTS, "ftnt": markup.NOTES}
+_CDATA = re.compile(r"<!\[CDATA\[((?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+)\]\]>")
 _INVISIBLE = re.compile(r"display\s*:\s*none")
 
 
@@ -64,6 +73,10 @@ class _Page(markup.Paragraphs):
         return _BY_TAG.get(tag)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        if tag == "blockquote":
+            self.leave_out_last_paragraph(replies.QUOTED, replies.is_attribution)
+        elif tag == "a" and (kind := _BY_FIRST_LINK.get(attributes.get("id", "").rstrip("0123456789"))):
+            self.leave_out_rest_of("div", kind)
         super().start(tag, attributes)
         self.verbatim += tag == "pre"
         if tag == "br":
@@ -75,6 +88,8 @@ class _Page(markup.Paragraphs):
 
 
 def text_of(html: str, tally: Tally) -> str:
+    # In XHTML a CDATA section is text, and an HTML parser takes it for a comment.
+    html = _CDATA.sub(lambda section: escape(section[1], quote=False), html)
     # A target and not a tree, since libxml2 cuts a tree short where unclosed tags nest too deep.
     parser = etree.HTMLParser(target=_Page(tally), encoding="utf-8", no_network=True, huge_tree=True)
     return etree.fromstring(html.encode("utf-8", "replace"), parser) if html.strip() else ""

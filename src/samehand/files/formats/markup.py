@@ -1,18 +1,19 @@
 """What the readers of HTML and XML share: safe parsing, and paragraphs out of a stream of tags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from lxml import etree
 
 from samehand.errors import SamehandError
-from samehand.files.prose import Tally
+from samehand.files.prose import Tally, parts
 from samehand.files.terminal import printable
 
 BLOCK_QUOTATION = "block quotations"
 DELETION = "tracked deletions"
-NOTES = "footnotes and endnotes"
+NOTES = parts.NOTES
+COMMENTS = parts.COMMENTS
 CONTENTS = "table of contents"
 FRONT_AND_BACK = "front and back matter"
 HIDDEN = "hidden text"
@@ -22,7 +23,7 @@ _SPACES = re.compile(r"[ \t\r\n]+")
 _BREAK = "\0"  # neither HTML nor XML can hold this character
 
 
-def parse_xml(data: bytes, name: str, *, target: object = None, encoding: str | None = None) -> Any:
+def parse_xml(data: bytes, name: str, *, encoding: str | None = None) -> Any:
     """Parse without fetching anything, or expanding any entity from outside the file."""
     parser = etree.XMLParser(
         resolve_entities="internal",
@@ -30,7 +31,6 @@ def parse_xml(data: bytes, name: str, *, target: object = None, encoding: str | 
         no_network=True,
         remove_comments=True,
         remove_pis=True,
-        target=target,
         encoding=encoding,
     )
     try:
@@ -88,6 +88,23 @@ class Paragraphs:
             text = text.lstrip()
             self._joining = not text
         self._pieces.append(text.replace("\n", _BREAK) if self.verbatim else text)
+
+    def leave_out_rest_of(self, tag: str, kind: str) -> None:
+        """Of the innermost open element with this tag, if it is one of the last few."""
+        depths = range(len(self.open_tags))[:-5:-1]
+        depth = next((depth for depth in depths if self.open_tags[depth] == tag), None)
+        if depth is not None and not self._skipping:
+            self._end_paragraph()
+            self._skipping = kind, depth
+
+    def leave_out_last_paragraph(self, kind: str, condition: Callable[[str], bool]) -> None:
+        """Or only its last line, if that meets the condition."""
+        self._end_paragraph()
+        if self._paragraphs and not self._skipping:
+            before, _, line = self._paragraphs[-1].rpartition("\n")
+            if condition(line):
+                self._tally.add(kind, line)
+                self._paragraphs[-1:] = [before.rstrip()] if before else []
 
     def break_line(self) -> None:
         self.data(" " if self._skipping else _BREAK)

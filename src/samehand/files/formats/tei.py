@@ -1,11 +1,14 @@
 """TEI XML."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from lxml import etree
 
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.prose import Tally, bibliography, drama, pages
 from samehand.files.terminal import quoted
 
 _ROOTS = {"TEI", "TEI.2", "tei", "teiCorpus", "text"}
@@ -14,15 +17,18 @@ _BY_TAG = {
     **dict.fromkeys(["teiHeader", "standOff", "facsimile"], "TEI header"),
     **dict.fromkeys(["front", "back"], markup.FRONT_AND_BACK),
     **dict.fromkeys(["cit", "epigraph"], markup.BLOCK_QUOTATION),
-    **dict.fromkeys(["figDesc", "gap", "witDetail"], _EDITORIAL),
+    **dict.fromkeys(["figDesc", "gap", "witDetail", "wit", "listApp"], _EDITORIAL),
+    **dict.fromkeys(["stage", "set"], drama.DIRECTIONS),
+    **dict.fromkeys(["speaker", "castList"], drama.SPEAKERS),
     "note": markup.NOTES,
     "fw": pages.KIND,
     "del": markup.DELETION,
     "listBibl": bibliography.KIND,
-    "speaker": "speakers' names",
 }
 # Of an editor's alternatives, keep the author's spelling without the printer's errors.
-_NOT_CHOSEN = {"sic", "reg", "expan"}
+_PREFERENCE = {"corr": 0, "orig": 1, "abbr": 1, "am": 1, "sic": 3, "reg": 4, "expan": 4, "ex": 4}
+_OTHER_PREFERENCE = 2
+_NOT_CHOSEN = "not-chosen"  # an attribute that marks the other alternatives
 
 
 class _Edition(markup.Paragraphs):
@@ -35,16 +41,12 @@ class _Edition(markup.Paragraphs):
         super().__init__(tally)
         self.authors: list[str] = []
         self._name = name
-        self._has_reading = False
 
     def left_out_as(self, tag: str, attributes: Mapping[str, str]) -> str | None:
         parent = self.open_tags[-1] if self.open_tags else ""
         if tag == "quote" and (parent.startswith(("div", "body")) or "block" in attributes.get("rend", "")):
             return markup.BLOCK_QUOTATION
-        if tag in ("app", "lem", "rdg"):
-            is_variant, self._has_reading = tag == "rdg" and self._has_reading, tag != "app"
-            return _EDITORIAL if is_variant else None
-        return _EDITORIAL if parent == "choice" and tag in _NOT_CHOSEN else _BY_TAG.get(tag)
+        return _EDITORIAL if _NOT_CHOSEN in attributes else _BY_TAG.get(tag)
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         tag = markup.local_name(tag)
@@ -65,7 +67,7 @@ class _Edition(markup.Paragraphs):
     def data(self, text: str) -> None:
         if self._in_author():
             self.authors[-1] += text
-        if text.strip() or self.open_tags[-1:] not in (["choice"], ["app"], ["subst"]):
+        if text.strip() or self.open_tags[-1:] not in (["choice"], ["app"], ["rdgGrp"], ["subst"]):
             super().data(text)
 
     def _in_author(self) -> bool:
@@ -78,5 +80,31 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
     edition = _Edition(name, tally)
     # Editors save a file in another encoding and leave its declaration as it was.
     source = decode(data, name).lstrip().encode("utf-8", "replace")
-    text = markup.parse_xml(source, name, target=edition, encoding="utf-8")
-    return Content(text, " and ".join(" ".join(author.split()) for author in edition.authors) or None)
+    root = markup.parse_xml(source, name, encoding="utf-8")
+    for element in root.iter("{*}choice", "{*}app"):
+        for alternative in _not_chosen(element):
+            alternative.set(_NOT_CHOSEN, "")
+    for event, element in etree.iterwalk(root, ("start", "end")):
+        if event == "start":
+            edition.start(element.tag, element.attrib)
+            edition.data(element.text or "")
+        else:
+            edition.end(element.tag)
+            is_glued = element.tag.endswith("stage") and (element.tail or "")[:1].isalnum()
+            edition.data(" " * is_glued + (element.tail or ""))
+    authors = " and ".join(" ".join(author.split()) for author in edition.authors)
+    return Content(edition.close(), authors or None)
+
+
+def _not_chosen(element: Any) -> list[Any]:
+    """All but one alternative of a <choice>, or one reading of an <app>."""
+    if markup.local_name(element.tag) == "choice":
+        return sorted(element, key=lambda e: _PREFERENCE.get(markup.local_name(e.tag), _OTHER_PREFERENCE))[1:]
+    if element.get("from"):  # it points at words that are in the text itself
+        return [element]
+    return sorted(_readings(element), key=lambda reading: markup.local_name(reading.tag) != "lem")[1:]
+
+
+def _readings(group: Any) -> Iterator[Any]:
+    for child in group.iterchildren("{*}lem", "{*}rdg", "{*}rdgGrp"):
+        yield from _readings(child) if child.tag.endswith("rdgGrp") else [child]

@@ -4,6 +4,9 @@ Each rule needs an explicit mark, and in doubt keeps the text: a stray line does
 """
 
 from samehand.files.prose.bibliography import without_bibliography
+from samehand.files.prose.chat import without_time_stamps
+from samehand.files.prose.comments import without_comments
+from samehand.files.prose.drama import without_stage_matter
 from samehand.files.prose.gutenberg import without_licence
 from samehand.files.prose.hyphens import mend_hyphens
 from samehand.files.prose.mail import without_mail_parts
@@ -12,13 +15,21 @@ from samehand.files.prose.parts import LeftOut, Prose, Tally
 
 __all__ = ["LeftOut", "Prose", "Tally", "extract_prose"]
 
-_RULES = (without_licence, without_running_heads, without_mail_parts, without_bibliography)
+_RULES = (
+    without_licence,
+    without_running_heads,
+    without_time_stamps,
+    without_mail_parts,
+    without_comments,
+    without_bibliography,
+    without_stage_matter,
+)
 # Every rule needs one of these, and most cells of a large table have none.
 _SIGNS = ("\n", "\r", "\f", "Gutenberg", "GUTENBERG", "essage")
 
 
 def extract_prose(text: str, tally: Tally | None = None) -> Prose:
-    """Leave out licences, running heads, quoted mail and bibliographies, and mend line-end hyphens."""
+    """Leave out licences, quoted mail, bibliographies and the like, and mend line-end hyphens."""
     if tally is None and not any(map(text.__contains__, _SIGNS)):
         return Prose(text.strip())
     tally = tally or Tally()

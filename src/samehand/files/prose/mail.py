@@ -4,38 +4,36 @@ import re
 from itertools import pairwise
 
 from samehand.files.prose.parts import SENTENCE_ENDS, WIDEST_WRAP, Tally
+from samehand.files.prose.replies import QUOTED, attribution_length, without_earlier_messages
 
-QUOTED = "quoted reply"
+SIGNATURE = "e-mail signature"
 
-_EARLIER_MESSAGE = re.compile(
-    r"^[ \t]{0,20}(?:-{2,40} ?(?:Original\s[Mm]essage|Forwarded\s[Mm]essage) ?-{2}"
-    r"|Begin forwarded message:"
-    r"|From: .{1,200}\n(?:.{1,200}\n)?Sent: .{0,60}\d.{0,60}\nTo: )",
-    re.MULTILINE,
-)
-_MARKED_MESSAGE = re.compile(r".*\n(?:[\w-]+: .*\n)*+\n*(?=>)")
 _HEADER = re.compile(r"(?:From|To|Cc|Bcc|Date|Sent|Subject|Reply-To|[A-Z]\w+(?:-\w+)+):(?: |$)")
 # Not ">From", which mail programs make of an author's "From"; nor ">>", typed for a guillemet; nor ">5".
 _QUOTED_LINE = re.compile(r" {0,3}>(?!From |[=\d]|>[^\s>].*<<)")
 _ATTRIBUTION = re.compile(r"(?:wrote|writes|écrit|escribió|ha scritto)\s?:\s*$|^Am .{0,60} schrieb .*:\s*$")
 _DATED_ATTRIBUTION = re.compile(r"(?:On|Le|El|Il|In article) .{0,40}(?:\d|<)")
-_SIGNATURE = re.compile(r"\n-- \n(?:.{0,80}\n){0,5}.{0,80}\Z")
+_SIGNATURE = re.compile(
+    r"\n(?:(?P<typed>-- \n(?:.{0,80}\n){0,5}.{0,80})"
+    r"|_{20,}\n.{1,60} mailing list.{0,80}(?:\n.{0,120}){0,4}"
+    r"|(?:Sent from my|Von meinem|Envoyé de mon|Enviado desde mi|Enviado do meu|Inviato da"
+    r"|Verstuurd vanaf mijn) (?:iPhone|iPad|Android|BlackBerry|Samsung|Galaxy)[\w ]{0,30}\.?"
+    r"|(?:Get|Sent from) (?:Outlook|Mail|Yahoo Mail) (?:for|on) (?:iOS|iPhone|Android|Windows).{0,80})\Z"
+)
 
 
 def without_mail_parts(text: str, tally: Tally) -> str:
     text = _without_headers(text.strip(), tally)
-    if any(hint in text for hint in ("Sent: ", "essage")) and (earlier := _EARLIER_MESSAGE.search(text)):
-        # If the earlier message is marked with ">", the reply may go on below it.
-        marked = _MARKED_MESSAGE.match(text, earlier.end())
-        end = marked.end() if marked else len(text)
-        tally.add(QUOTED, text[earlier.start() : end])
-        text = text[: earlier.start()].rstrip("_ \n") + "\n\n" * bool(marked) + text[end:]
+    text = without_earlier_messages(text, tally)
     # In a message that has lost its line ends, nothing shows where a quotation stops.
     if ">" in text and "\n" in text:
-        text = _without_quoted_lines(text, tally).rstrip()
-    if signature := _SIGNATURE.search(text, max(0, len(text) - 500)):
-        tally.add("e-mail signature", signature[0])
-        text = text[: signature.start()]
+        text = without_quoted_lines(text, tally).rstrip()
+    text = text.rstrip()
+    while signature := _SIGNATURE.search(text, max(0, len(text) - 500)):
+        tally.add(SIGNATURE, signature[0])
+        text = text[: signature.start()].rstrip()
+        if signature["typed"]:
+            break
     return text
 
 
@@ -54,7 +52,7 @@ def _without_headers(text: str, tally: Tally) -> str:
     return "\n".join(lines[count:])
 
 
-def _without_quoted_lines(text: str, tally: Tally) -> str:
+def without_quoted_lines(text: str, tally: Tally) -> str:
     lines = text.split("\n")
     marked = [bool(_QUOTED_LINE.match(line)) for line in lines]
     _mark_wrapped_quotations(lines, marked)
@@ -104,6 +102,8 @@ def _take_attribution(kept: list[str]) -> str:
     """Remove "On Monday, Ann wrote:" from the end of the lines kept so far."""
     while kept and not kept[-1].strip():
         kept.pop()
+    if count := attribution_length(kept[-3:]):
+        return " ".join(kept.pop() for _ in range(count))
     if not kept or not _ATTRIBUTION.search(kept[-1][-200:]):
         return ""
     for count in (1, 2, 3):

@@ -1,10 +1,14 @@
 """A text's prose, and the account of what was left out of it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 WIDEST_WRAP = 130  # characters; a longer line is a whole paragraph
 SENTENCE_ENDS = (".", "!", "?", ":", "…", ")", "]", '"', "”", "’", "»")
+
+COMMENTS = "comments"
+NOTES = "footnotes and endnotes"
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,10 @@ class Tally:
     def add_uncounted(self, kind: str) -> None:
         """Record something whose words can't be counted, such as a scanned page."""
         self._words[kind] += 0
+
+    def include(self, parts: Iterable[LeftOut]) -> None:
+        for part in parts:
+            self._words[part.kind] += part.words
 
     def left_out(self) -> tuple[LeftOut, ...]:
         return tuple(LeftOut(kind, words) for kind, words in self._words.items())
