@@ -16,13 +16,14 @@ PARAGRAPHS = [
 ]
 
 
-def pdf(*pages):
+def pdf(*pages, to_unicode=""):
     """A PDF of letter-sized pages with these content streams."""
     kids = " ".join(f"{4 + 2 * n} 0 R" for n in range(len(pages)))
+    mapped = f"/ToUnicode {4 + 2 * len(pages)} 0 R" if to_unicode else ""
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding{mapped}>>",
     ]
     for n, page in enumerate(pages):
         setup = "/Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
@@ -30,6 +31,7 @@ def pdf(*pages):
             f"<<{setup}/Contents {5 + 2 * n} 0 R>>",
             f"<</Length {len(page)}>>stream\n{page}\nendstream",
         ]
+    objects.append(f"<</Length {len(to_unicode)}>>stream\n{to_unicode}\nendstream")
     body, index = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):
         index += f"{len(body):010} 00000 n \n"
@@ -94,3 +96,42 @@ def test_a_scanned_page_among_others_is_reported(kinds):
     assert kinds(parse_document(pdf(block(PARAGRAPHS[0]), PICTURE), "a.pdf")) == {
         "1 scanned or picture page": 0
     }
+
+
+@pytest.mark.parametrize(("x", "step"), [(40, 1), (40, 5), (540, 1)])
+@pytest.mark.parametrize("drawn_apart", [True, False])
+def test_line_numbers_in_a_margin_go(kinds, x, step, drawn_apart):
+    lines = [block(line, 700 - 14 * n) for n, line in enumerate(textwrap.wrap(" ".join(PARAGRAPHS * 2), 60))]
+    numbers = [block(f"{n + 1}", 700 - 14 * n, x) * ((n + 1) % step == 0) for n in range(len(lines))]
+    drawn = lines + numbers if drawn_apart else map(str.__add__, numbers, lines)
+    document = parse_document(pdf("".join(drawn)), "a.pdf")
+    assert document.text == parse_document(pdf("".join(lines)), "a.pdf").text
+    assert kinds(document) == {"line numbers": len(lines) // step}
+
+
+def test_numbers_in_the_text_stay():
+    text = "We counted them:\n1 came on Monday,\n2 on Tuesday, and\n3 on the day after,\nwhich was enough."
+    assert parse_document(pdf(block(text)), "a.pdf").text.split() == text.split()
+
+
+def test_a_long_stamp_does_not_hide_a_scan():
+    stamp = "Downloaded from the harbour library on 3 May 2021. All use is subject to its terms. Page {}"
+    with pytest.raises(SamehandError, match=r"no text.*scanned"):
+        parse_document(pdf(*(f"{PICTURE}\n{block(stamp.format(n), 400)}" for n in (1, 2))), "scan.pdf")
+
+
+def test_a_scan_is_not_answered_from_its_cover_sheet():
+    with pytest.raises(SamehandError, match="2 of this PDF's 3 pages are scanned"):
+        parse_document(pdf(block(PARAGRAPHS[0]), PICTURE, PICTURE), "a.pdf")
+
+
+def test_a_scan_with_recognised_text_is_read():
+    pages = (f"{PICTURE}\n{block(paragraph)}" for paragraph in PARAGRAPHS)
+    assert parse_document(pdf(*pages), "a.pdf").text.split() == " ".join(PARAGRAPHS).split()
+
+
+@pytest.mark.parametrize("ligature", ["06440627", "FEFB"])
+def test_an_arabic_ligature_keeps_the_order_of_its_letters(ligature):
+    # The glyphs of "لا الم", from left to right; "d" is lam-alef.
+    mapping = f"4 beginbfchar <61> <0645> <62> <0644> <63> <0627> <64> <{ligature}> endbfchar"
+    assert parse_document(pdf(block("abc d"), to_unicode=mapping), "a.pdf").text == "لا الم"

@@ -21,6 +21,17 @@ _LIST_ITEM = re.compile(r"[-–•·▪◦*\uf0b7]|\(?\w{1,2}[.)] ")
 
 
 @dataclass(frozen=True)
+class Number:
+    """A number at one end of a line, which may be a line number; and where the rest of the line lies."""
+
+    digits: str
+    is_first: bool
+    left: float
+    right: float
+    rest: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
 class Line:
     text: str
     page: int
@@ -30,10 +41,13 @@ class Line:
     from_foot: float
     size: float
     is_artifact: bool = False
+    numbers: tuple[Number, ...] = ()
 
 
 def prose_of(pages: list[list[Line]], tally: Tally) -> str:
     pages = [_whole_lines(page) for page in pages]
+    if not any(pages):
+        return ""
     sizes: Counter[float] = Counter()
     for line in (line for page in pages for line in page):
         sizes[round(line.size, 1)] += len(line.text)
