@@ -1,40 +1,43 @@
-"""Word documents (ECMA-376), as they read with every tracked change accepted."""
+"""Word documents (ECMA-376), transitional and strict."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.files.archives import Archive, damaged
-from samehand.files.formats import Content, markup
+from samehand.files.formats import Content, markup, paragraphs
+from samehand.files.formats.paragraphs import Paragraph, Run, points
 from samehand.files.prose import Tally, bibliography, pages
 
 # By the last word of a relationship's type.
 _OTHER_PARTS = {
     "header": pages.KIND,
     "footer": pages.KIND,
-    "comments": "comments",
+    "comments": markup.COMMENTS,
     "footnotes": markup.NOTES,
     "endnotes": markup.NOTES,
 }
-# Word's built-in styles have English names in the file, whatever the language; "Quotations" is LibreOffice's.
-_STYLES = {
-    r"(intense |block ?|long )?quot(e|ations?)|block text|epigraph": markup.BLOCK_QUOTATION,
-    r"(endnote )?bibliography( \d)?": bibliography.KIND,
-    r"toc (\d|heading)|contents (\d|heading)": markup.CONTENTS,
-}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+# What AutoCorrect makes of ":)", ":|", ":(" and arrows, by the code of the Wingdings character.
+_WINGDINGS = {"4A": "🙂", "4B": "😐", "4C": "🙁", "DF": "←", "E0": "→", "E7": "←", "E8": "→"}
 # Properties; the second copy of each text box; readings printed above characters; formulae.
 _NO_PROSE = {"pPr", "rPr", "sdtPr", "Fallback", "rt", "oMath"}
-_QUOTATION_INDENT = 280  # twentieths of a point, as for PDF
+_ON = ("", "1", "true", "on")
+
+Settings = dict[str, str]  # by element and attribute, as in "ind.left"
 
 
 def read(data: bytes, name: str, tally: Tally) -> Content:
     archive = Archive(data, name, "Word")
-    main = next((part for kind, part in _related(archive, "", name) if kind == "officeDocument"), None)
-    if main is None:
-        raise damaged(name, "Word", "it has no main part")
+    package = dict(_related(archive, "", name))
+    main = package.get("officeDocument")
+    if main is None or main.startswith(("ppt/", "xl/")):
+        what = "a zip archive, not one document" if main is None else "a presentation or a workbook"
+        remedy = (
+            "Unpack it, and name a file inside it." if main is None else "Save its text as .docx or .pdf."
+        )
+        raise SamehandError(f"{name}: this is {what}.\n{remedy}")
     related = list(_related(archive, main, name))
     body = markup.parse_xml(archive.read(main), name).find("{*}body")
     if body is None:
@@ -42,102 +45,143 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
     if body.find(".//{*}altChunk") is not None:
         raise SamehandError(f"{name}: some text is in an embedded file.\nOpen it in Word and save it again.")
 
-    styles: dict[str, str] = {}
+    styles = _Styles([])
     for kind, part in related:
         if kind == "styles" and part in archive:
-            styles = dict(_styles_left_out(markup.parse_xml(archive.read(part), name)))
+            styles = _Styles(markup.parse_xml(archive.read(part), name).findall("{*}style"))
         elif kind in _OTHER_PARTS and part in archive:
             tally.add(_OTHER_PARTS[kind], _all_text(markup.parse_xml(archive.read(part), name)))
+    creator = ""
+    if (part := package.get("core-properties", "")) in archive:
+        creator = markup.parse_xml(archive.read(part), name).findtext("{*}creator", "")
     reader = _Body(styles, tally)
-    reader.text_of(body)
-    return Content("\n\n".join(reader.paragraphs))
+    reader.read(body, Paragraph(), {}, Run(""))
+    return Content(paragraphs.prose_of(reader.paragraphs, creator, tally))
+
+
+class _Styles:
+    """Each style's settings, with those that it inherits."""
+
+    def __init__(self, elements: list[Any]) -> None:
+        self._elements = {_attribute(style, "styleId"): style for style in elements}
+        self._parents = {key: _setting(style, "{*}basedOn") or "" for key, style in self._elements.items()}
+        self._settings: dict[str, Settings] = {}
+
+    def __getitem__(self, identifier: str) -> Settings:
+        if identifier not in self._settings:
+            styles = [self._elements[key] for key in paragraphs.lineage(identifier, self._parents)]
+            titles = [_setting(style, "{*}name") or "" for style in styles]
+            settings = {"kind": paragraphs.kind_of_style(titles) or ""}
+            if paragraphs.is_list_style(titles):
+                settings["numPr"] = ""
+            for style in reversed(styles):
+                settings |= _settings(style.find("{*}pPr")) | _settings(style.find("{*}rPr"))
+            self._settings[identifier] = settings
+        return self._settings[identifier]
 
 
 class _Body:
-    def __init__(self, styles: dict[str, str], tally: Tally) -> None:
-        self.paragraphs: list[str] = []
+    def __init__(self, styles: _Styles, tally: Tally) -> None:
+        self.paragraphs: list[Paragraph] = []
         self._styles, self._tally = styles, tally
-        self._carried = ""  # the text before a paragraph mark that was deleted
-        self._introduced = False
 
-    def text_of(self, element: Any) -> str:
-        """The running text within an element; its paragraphs go to `paragraphs`."""
+    def read(self, element: Any, paragraph: Paragraph, style: Settings, change: Run) -> None:
+        """`style` is the paragraph's, and `change` says who inserted or deleted what is inside."""
         tag = markup.local_name(element.tag)
-        if tag == "t":
-            return element.text or ""
-        if tag in _CHARACTERS or tag in _NO_PROSE:
-            return _CHARACTERS.get(tag, "")
-        if kind := self._left_out_as(tag, element):
+        if tag in _NO_PROSE:
+            return
+        if (text := self._text_of(tag, element)) is not None:
+            paragraph.runs.append(change._replace(text=text))
+            return
+        if kind := self._left_out_as(tag, element, style):
             self._tally.add(kind, _all_text(element))
-            return ""
-        text = "".join([self.text_of(child) for child in element])
+            return
         if tag == "p":
-            self._end_paragraph(element, text)
-            return ""
-        if tag == "body" and self._carried.strip():
-            self.paragraphs.append(self._carried.strip())
-        return text
+            style = self._styles[_setting(element, "{*}pPr/{*}pStyle") or ""]
+            paragraph = _paragraph(element, style | _settings(element.find("{*}pPr")))
+        change = _changed(change, tag, element)
+        for child in element:
+            self.read(child, paragraph, style, change)
+        if tag == "p":
+            self.paragraphs.append(paragraph)
 
-    def _left_out_as(self, tag: str, element: Any) -> str | None:
-        if tag in ("del", "moveFrom"):
-            return markup.DELETION
-        if tag == "r" and _setting(element, "{*}rPr/{*}vanish", "val") in ("", "1", "true", "on"):
-            return markup.HIDDEN
-        if tag == "p":
-            return self._styles.get(_setting(element, "{*}pPr/{*}pStyle", "val") or "")
+    def _text_of(self, tag: str, element: Any) -> str | None:
+        if tag in ("t", "delText"):
+            return element.text or ""
+        if tag not in ("sym", "symEx"):
+            return _CHARACTERS.get(tag)
+        code, font = _attribute(element, "char").upper(), _attribute(element, "font")
+        if font == "Wingdings" and code[-2:] in _WINGDINGS:
+            return _WINGDINGS[code[-2:]]
+        try:
+            character = chr(int(code, 16))
+        except (ValueError, OverflowError):
+            character = "\0"
+        if character.isprintable() or (tag == "symEx" and ord(character) > 0xFFFF):  # a newer emoji
+            return character
+        self._tally.add_uncounted("characters of symbol fonts")
+        return ""
+
+    def _left_out_as(self, tag: str, element: Any, style: Settings) -> str | None:
+        if tag == "r":
+            direct = _settings(element.find("{*}rPr"))
+            layers = direct, self._styles[direct.get("rStyle.val", "")], style
+            nearest = next((layer for layer in layers if "vanish" in layer), None)
+            return markup.HIDDEN if nearest and nearest["vanish.val"] in _ON else None
         if tag != "sdt":
             return None
         if element.find("{*}sdtPr/{*}bibliography") is not None:
             return bibliography.KIND
         if element.find("{*}sdtPr/{*}showingPlcHdr") is not None:
             return "placeholder text"
-        gallery = _setting(element, "{*}sdtPr//{*}docPartGallery", "val")
+        gallery = _setting(element, "{*}sdtPr//{*}docPartGallery")
         return markup.CONTENTS if gallery == "Table of Contents" else None
 
-    def _end_paragraph(self, paragraph: Any, text: str) -> None:
-        self._carried += text
-        if paragraph.find("{*}pPr/{*}rPr/{*}del") is not None:
-            return
-        text, self._carried = self._carried.strip(), ""
-        if not text:
-            return
-        is_indented = _is_indented(paragraph)
-        if self._introduced and is_indented:
-            self._tally.add(markup.BLOCK_QUOTATION, text)
-        else:
-            self.paragraphs.append(text)
-        self._introduced = text.endswith(":") and not is_indented
+
+def _paragraph(element: Any, settings: Settings) -> Paragraph:
+    end = Run("" if settings.get("framePr.dropCap") in ("drop", "margin") else "\n")
+    for mark in element.iterfind("{*}pPr/{*}rPr/*"):
+        end = _changed(end, markup.local_name(mark.tag), mark)
+    return Paragraph(
+        left_out_as=settings["kind"] or None,
+        indent=points(settings.get("ind.left")),
+        is_item="numPr" in settings or points(settings.get("ind.hanging")) > 0,
+        end=end,
+    )
 
 
-def _is_indented(paragraph: Any) -> bool:
-    """Whether the whole paragraph is set in, and is not an item of a list."""
-    indent = paragraph.find("{*}pPr/{*}ind")
-    if indent is None or paragraph.find("{*}pPr/{*}numPr") is not None:
-        return False
-    settings = {markup.local_name(key): value for key, value in indent.items()}
-    left = settings.get("left") or settings.get("start") or ""
-    return left.isdecimal() and int(left) >= _QUOTATION_INDENT and settings.get("hanging", "0") == "0"
+def _changed(run: Run, tag: str, element: Any) -> Run:
+    if tag in ("ins", "moveTo"):
+        return run._replace(inserted_by=_attribute(element, "author"))
+    if tag in ("del", "moveFrom"):
+        return run._replace(deleted_by=_attribute(element, "author"))
+    return run
 
 
-def _setting(element: Any, path: str, attribute: str) -> str | None:
-    """An attribute of the element at a path: empty if it isn't set, and None if there is no such element."""
+def _settings(properties: Any) -> Settings:
+    settings = {}
+    for child in () if properties is None else properties:
+        tag = markup.local_name(child.tag)
+        settings[tag] = settings[f"{tag}.val"] = ""
+        for key, value in child.items():
+            # Strict documents say "start".
+            settings[f"{tag}.{markup.local_name(key).replace('start', 'left')}"] = value
+    return settings
+
+
+def _setting(element: Any, path: str) -> str | None:
+    """The value of the element at a path, or None if there is no such element."""
     found = element.find(path)
-    if found is None:
-        return None
-    return next((value for key, value in found.items() if markup.local_name(key) == attribute), "")
+    return None if found is None else _attribute(found, "val")
+
+
+def _attribute(element: Any, name: str) -> str:
+    return next((value for key, value in element.items() if markup.local_name(key) == name), "")
 
 
 def _all_text(element: Any) -> str:
     pieces = element.iter("{*}p", "{*}tab", "{*}br", "{*}t", "{*}delText")
     return "".join(piece.text or " " for piece in pieces)
-
-
-def _styles_left_out(styles: Any) -> Iterator[tuple[str, str]]:
-    for style in styles.iterfind("{*}style"):
-        title = (_setting(style, "{*}name", "val") or "").lower()
-        for pattern, kind in _STYLES.items():
-            if re.fullmatch(pattern, title) and (identifier := _setting(style, ".", "styleId")):
-                yield identifier, kind
 
 
 def _related(archive: Archive, part: str, name: str) -> Iterator[tuple[str, str]]:
