@@ -19,6 +19,7 @@ from samehand.files.folders import is_folder
 from samehand.files.inputs import display_name
 from samehand.files.listing import File, Listing
 from samehand.files.prose import LeftOut, extract_prose
+from samehand.files.senders import holds_messages, read_messages
 from samehand.files.tables import is_table, read_table, shards, table_sources
 from samehand.files.tables.delimited import starts_with_header
 from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Table
@@ -72,6 +73,8 @@ def read_collection(
     `metadata` is a table that gives the authors of a folder's files; a metadata.csv in the folder is found
     without it. With `keep_going`, unreadable rows and files are listed in `bad_rows`, not in an error.
     """
+    if metadata is None and holds_messages(source):
+        return _read_messages(source)
     if is_document_folder(source):
         return _read_folder(Path(source), columns, authors, metadata, keep_going)
     if metadata is not None:
@@ -148,6 +151,13 @@ def raw_texts(table: Table, columns: Columns, authors: bool) -> Collection:
     return Collection(
         table.name, texts, documents, names, bad_rows=bad_rows, remedies=remedies, share=table.share
     )
+
+
+def _read_messages(source: Any) -> Collection:
+    documents, sources = read_messages(source)
+    texts, names = [each.text for each in documents], [each.name for each in documents]
+    senders, left_out = [each.author or "" for each in documents], [each.left_out for each in documents]
+    return Collection(display_name(source), texts, names, senders, left_out=left_out, sources=sources)
 
 
 def _read_folder(

@@ -1,10 +1,11 @@
 """One file as its author's prose."""
 
 import hashlib
+import io
 from dataclasses import dataclass, field
 
 from samehand.errors import SamehandError
-from samehand.files.formats import read_content
+from samehand.files.formats import HEAD, format_of, read_content
 from samehand.files.inputs import DOCUMENT_LIMIT, TEXT_LIMIT, PathLike, check_size, display_name, read_bytes
 from samehand.files.prose import LeftOut, Tally, extract_prose
 from samehand.files.tables import is_table
@@ -31,7 +32,7 @@ def parse_document(data: bytes, name: str) -> Document:
     """Read a file's bytes. The name's extension gives the format; with none, the bytes do."""
     name = printable(name)
     check_size(len(data), DOCUMENT_LIMIT, name)
-    if is_table(name):
+    if is_table(name) and format_of(data[:HEAD], name, io.BytesIO(data)) != "chat":
         raise SamehandError(
             f"{name}: this is a table, where one document is needed.\n"
             "Give a table by itself, as pairs or as a collection. Name a table of authors metadata.csv."

@@ -28,6 +28,7 @@ from samehand.files.inputs import display_name
 from samehand.files.listing import File, Listing
 from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
 from samehand.files.parts import in_parts
+from samehand.files.senders import holds_messages
 from samehand.files.tables import table_parts, table_sources
 from samehand.files.tables.frames import is_frame
 from samehand.files.texts import named_documents
@@ -86,6 +87,9 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
     An author who is not given is "".
     """
     columns, sources = options.columns, table_sources(source) if isinstance(source, os.PathLike) else ()
+    if isinstance(source, os.PathLike) and options.metadata is None and holds_messages(source):
+        source = read_collection(source)
+        sources = source.sources
     if isinstance(source, os.PathLike) and is_document_folder(source):
         listing = Listing.of(Path(source), columns, options.metadata, options.passed_over)
         sources, parts = listing.sources, _files(listing.files, reader, display_name(source))

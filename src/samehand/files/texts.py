@@ -7,15 +7,19 @@ from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.files.authors import author_name
-from samehand.files.documents import Document, read_document
+from samehand.files.documents import Document, parse_document, read_document
 from samehand.files.folders import document_paths, is_folder
 from samehand.files.inputs import TEXT_LIMIT, check_size
 from samehand.files.prose import extract_prose
+from samehand.files.prose.chat import is_chat
+from samehand.files.senders import holds_messages, read_one_sender
 from samehand.files.terminal import quoted
 
 TextSource = str | os.PathLike[str] | Document
 
-_EXTENSIONS = "txt|text|md|html?|xml|tei|docx?|odt|rtf|pdf|epub|eml|[ct]sv|parquet|jsonl|xlsx"
+_EXTENSIONS = (
+    "txt|text|md|html?|xml|tei|docx?|odt|rtf|pdf|epub|eml|mbox|tex|srt|vtt|[ct]sv|parquet|jsonl|xlsx"
+)
 _FILE_NAME = re.compile(rf"(\S+ ){{0,7}}\S+\.({_EXTENSIONS})|(\.{{0,2}}/|~/|[a-z]:\\)\S+", re.IGNORECASE)
 
 
@@ -38,6 +42,8 @@ def as_document(source: TextSource, name: str) -> Document:
             "Pass the text itself, or a pathlib.Path to have the file read."
         )
     check_size(len(source), TEXT_LIMIT, name)
+    if is_chat(source):
+        return parse_document(source.encode(errors="replace"), name)
     prose = extract_prose(source)
     return Document(name, prose.text, prose.left_out)
 
@@ -72,4 +78,7 @@ def _labelled(sources: Any, name: str) -> Iterator[tuple[TextSource, str]]:
     for number, source in enumerate([sources] if _is_one(sources) else sources, 1):
         label = f"The {name}" if source is sources else f"{name.capitalize()} {number}"
         is_many = isinstance(source, os.PathLike) and is_folder(source)
+        if is_many and holds_messages(source):
+            yield read_one_sender(source), label
+            continue
         yield from ((file, label) for file in (document_paths(source) if is_many else [source]))
