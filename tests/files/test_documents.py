@@ -92,7 +92,7 @@ def test_a_dash_is_standard_input(stdin):
         ("a.txt", "> Only\n> a quotation.", "empty once this is left out: quoted reply"),
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(range(32)), "binary data"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
-        ("a.txt", rb"{\rtf1 Hello}", "Save it as .docx"),
+        ("a.txt", rb"{\rtf1 Hello", "not a readable RTF file"),
         ("a.csv", "text\nHello", "this is a table"),
         ("a.docx", "Hello", "not a readable Word file"),
         ("a.pdf", "Hello", "not a readable PDF file"),
