@@ -46,6 +46,10 @@ def test_encoding_and_line_ends_change_nothing(save, encoding):
     assert by_sender(save("chat.txt", export().replace("\n", "\r\n").encode(encoding))) == BY_SENDER
 
 
+def test_no_break_spaces_change_nothing(save):
+    assert by_sender(save("chat.txt", export().replace(" ", "\u00a0"))) == BY_SENDER
+
+
 def test_whatsapps_zip_and_its_unpacked_folder_are_the_chat(save, zipped):
     parts = {"_chat.txt": export(LAYOUTS[6]), "0001-PHOTO.jpg": b"\xff\xd8\xff"}
     paths = [save(f"unpacked/{name}", content) for name, content in parts.items()]

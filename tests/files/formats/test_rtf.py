@@ -41,6 +41,10 @@ def test_each_font_has_its_code_page():
     assert text == "café “Да” 船表 —{"
 
 
+def test_bare_utf8_is_read():
+    assert parse_document(r"{\rtf1 It’s caf\'e9.}".encode(), "a.rtf").text == "It’s café."
+
+
 def test_only_the_authors_tracked_changes_are_accepted(kinds):
     essay = read(
         r"Rain {\deleted\revauthdel2 fell}{\revised\revauth2 descended} {\revised\revauth1 hard}"

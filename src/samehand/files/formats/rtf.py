@@ -13,6 +13,7 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 from samehand.files.archives import damaged
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run
+from samehand.files.inputs import encoding_of
 from samehand.files.prose import Tally, bibliography, pages
 
 _TOKEN = re.compile(
@@ -50,7 +51,10 @@ class _Group:
 def read(data: bytes, name: str, tally: Tally) -> Content:
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(rb"{\rtf"):
         raise damaged(name, "RTF", r"it does not start with {\rtf")
-    reader = _Reader()
+    # Scripts write bare UTF-8, though the format does not allow it.
+    reader = _Reader(
+        is_utf8=not data.isascii() and b"\\bin" not in data and "utf" in encoding_of(data, name).lower()
+    )
     try:
         reader.read(data)
     except (EOFError, LookupError, ValueError) as error:
@@ -63,7 +67,8 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, *, is_utf8: bool) -> None:
+        self._is_utf8 = is_utf8
         self.paragraphs: list[Paragraph] = []
         self.texts: defaultdict[str, list[str]] = defaultdict(list)  # all but the body, by kind
         self._group, self._outer = _Group({}), list[_Group]()
@@ -86,7 +91,11 @@ class _Reader:
                 piece, self._fallback = piece[self._fallback :], max(0, self._fallback - len(piece))
                 if piece and self._group.destination != _SKIPPED:
                     self._flush_units()
-                    self._bytes += piece
+                    if token["text"] and self._is_utf8 and not piece.isascii():
+                        self._flush_bytes()
+                        self._add(piece.decode(errors="replace"))
+                    else:
+                        self._bytes += piece
                 continue
             word = (token["word"] or token["symbol"] or b"").decode("latin-1")
             number = None if token["number"] is None else int(token["number"])

@@ -53,6 +53,7 @@ def chat_messages(text: str, tally: Tally) -> Iterator[tuple[str, str, str]]:
     style = _style_of(text)
     if style is None:
         return
+    text = text.replace("\u00a0", " ")
     headers = list(style.finditer(text))
     tally.add(NOTICES, text[: headers[0].start()])
     for header, end in zip(headers, [*(later.start() for later in headers[1:]), len(text)], strict=True):
@@ -75,7 +76,7 @@ def without_time_stamps(text: str, tally: Tally) -> str:
 
 def _style_of(text: str) -> re.Pattern[str] | None:
     """A chat starts with its messages, and most of them have a sender; a diary has only dates."""
-    head = text[:_HEAD].lstrip()
+    head = text[:_HEAD].lstrip().replace("\u00a0", " ")
     top = "\n".join(head.split("\n", _TITLE_LINES)[:_TITLE_LINES])
     if not _CLOCK.search(top):
         return None
@@ -83,7 +84,7 @@ def _style_of(text: str) -> re.Pattern[str] | None:
         first = style.search(top)
         # Prose may come before a chat that it quotes; a title is short.
         if first and first.start() < 300 and not head[: first.start()].rstrip().endswith((".", ":")):
-            senders = [header[1] for header in style.finditer(text[: 25 * _HEAD])]
+            senders = [header[1] for header in style.finditer(text[: 25 * _HEAD].replace("\u00a0", " "))]
             named = [sender for sender in senders if sender]
             is_dialogue = len(set(named)) < len(named) or len(named) == len(senders)
             if named and is_dialogue and 4 * len(named) >= len(senders):
