@@ -32,7 +32,8 @@ def parse_document(data: bytes, name: str) -> Document:
     """Read a file's bytes. The name's extension gives the format; with none, the bytes do."""
     name = printable(name)
     check_size(len(data), DOCUMENT_LIMIT, name)
-    if is_table(name) and format_of(data[:HEAD], name, io.BytesIO(data)) != "chat":
+    is_json = name.lower().endswith(".json")
+    if is_table(name) and not (is_json and format_of(data[:HEAD], name, io.BytesIO(data)) == "chat"):
         raise SamehandError(
             f"{name}: this is a table, where one document is needed.\n"
             "Give a table by itself, as pairs or as a collection. Name a table of authors metadata.csv."

@@ -12,6 +12,7 @@ from samehand.files.formats import HEAD, WHATSAPP_EXPORT, chat, format_of
 from samehand.files.formats.messages import Message, by_one_sender
 from samehand.files.inputs import DOCUMENT_LIMIT, MEGABYTE, PathLike, display_name, opened, read_bytes
 from samehand.files.prose import LeftOut, Tally
+from samehand.files.tables import is_table
 
 MAILBOX_LIMIT = 4_000 * MEGABYTE  # attachments are most of it, and are not kept
 
@@ -103,7 +104,8 @@ def _files(source: Path) -> dict[Path, str]:
 
 def _format(path: Path) -> str | None:
     try:
-        if not path.is_file():  # a pipe can be read only once
+        # A pipe can be read only once, and a table's first cell may hold a chat.
+        if not path.is_file() or (is_table(path) and path.suffix.lower() != ".json"):
             return None
         with path.open("rb") as file:
             return format_of(file.read(HEAD), path.name, file)

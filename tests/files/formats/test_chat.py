@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samehand.errors import SamehandError
-from samehand.files import as_document, extract_prose, parse_document, read_collection
+from samehand.files import as_document, parse_document, read_collection
 
 TALK = [("Ann", "Is it in?"), ("Tom", "Not yet: wait."), ("Ann", "At 10:30, then.")]
 BY_SENDER = {"Ann": "Is it in?\n\nAt 10:30, then.", "Tom": "Not yet: wait."}
@@ -82,8 +82,9 @@ def test_several_senders_are_not_one_authors_text():
         as_document(export(), "The text")
 
 
-def test_a_chat_in_a_tables_cell_loses_its_stamps():
-    assert extract_prose(export()).text == "\n\n".join(words for _, words in TALK)
+def test_a_chat_in_a_tables_cell_loses_its_stamps(save):
+    table = read_collection(save("a.csv", f'author,text\nEve,"{export()}"\n'))
+    assert (table.authors, table.texts) == (["Eve"], ["\n\n".join(words for _, words in TALK)])
 
 
 @pytest.mark.parametrize(
