@@ -1,10 +1,11 @@
 """One file as its author's prose."""
 
 import hashlib
+import io
 from dataclasses import dataclass, field
 
 from samehand.errors import SamehandError
-from samehand.files.formats import read_content
+from samehand.files.formats import HEAD, format_of, read_content
 from samehand.files.inputs import DOCUMENT_LIMIT, TEXT_LIMIT, PathLike, check_size, display_name, read_bytes
 from samehand.files.prose import LeftOut, Tally, extract_prose
 from samehand.files.tables import is_table
@@ -31,7 +32,8 @@ def parse_document(data: bytes, name: str) -> Document:
     """Read a file's bytes. The name's extension gives the format; with none, the bytes do."""
     name = printable(name)
     check_size(len(data), DOCUMENT_LIMIT, name)
-    if is_table(name):
+    is_json = name.lower().endswith(".json")
+    if is_table(name) and not (is_json and format_of(data[:HEAD], name, io.BytesIO(data)) == "chat"):
         raise SamehandError(
             f"{name}: this is a table, where one document is needed.\n"
             "Give a table by itself, as pairs or as a collection. Name a table of authors metadata.csv."
@@ -41,6 +43,8 @@ def parse_document(data: bytes, name: str) -> Document:
     tally = Tally()
     content = read_content(data, name, tally)
     check_size(len(content.text), TEXT_LIMIT, name)
+    if lost := content.text.count("\ufffd"):
+        tally.add_uncounted(f"{lost} undecodable character{'s' * (lost > 1)}")
     prose = extract_prose(content.text, tally)
     if not any(character.isprintable() and character != " " for character in prose.text):
         raise _empty(name, prose.left_out)
