@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,11 @@ from scipy.sparse import csr_array
 
 from samehand.errors import SamehandError
 from samehand.tasks.search.folder import Contents, noticing_damage, read_contents
+from samehand.tasks.search.nearest import Nearest
 from samehand.tasks.search.segments import Hashes, Record, Segment
 from samehand.tasks.search.sketches import Sketches
 from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model
-
-if TYPE_CHECKING:
-    from samehand.tasks.search.nearest import Nearest
 
 Rows = NDArray[np.int64]
 
@@ -70,7 +68,7 @@ class Snapshot:
 
     @cached_property
     def nearest_texts(self) -> Nearest:
-        return _nearest(self._arrays("keys"), len(self))
+        return Nearest(self._arrays("keys"), len(self))
 
     @cached_property
     def sketches(self) -> Sketches:
@@ -95,16 +93,10 @@ class Snapshot:
             own, which = np.unique(author_of[first : first + len(keys)], return_inverse=True)
             means[own] += csr_array((np.ones(len(keys), np.float32), (which, np.arange(len(keys))))) @ keys
         assert means is not None
-        return _nearest([np.rint(means[:-1] / sizes[:, None]).astype(np.int8)], len(sizes))
+        return Nearest([np.rint(means[:-1] / sizes[:, None]).astype(np.int8)], len(sizes))
 
     def _arrays(self, name: str) -> Iterable[NDArray[Any]]:
         for segment in self.segments:
             with noticing_damage(self.folder):
                 array = segment.array(name)
             yield array
-
-
-def _nearest(parts: Iterable[NDArray[np.int8]], count: int) -> Nearest:
-    from samehand.tasks.search.nearest import Nearest  # a writer needs no Faiss
-
-    return Nearest(parts, count)
