@@ -107,7 +107,7 @@ def server(need):
             {"clues": ["long words" if grand else "short words"], "percent_same": 20 if grand else 80}
         )
 
-    state = SimpleNamespace(requests=[], keys=[], faults=[], reply=judge)
+    state = SimpleNamespace(requests=[], keys=[], headers=[], faults=[], reply=judge)
     stopped = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -115,6 +115,7 @@ def server(need):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
             state.requests.append(body)
             state.keys.append(self.headers["Authorization"])
+            state.headers.append(dict(self.headers))
             status = state.faults.pop(0) if state.faults else 200
             if status == "hang":
                 stopped.wait()

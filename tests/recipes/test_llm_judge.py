@@ -48,6 +48,52 @@ def test_a_server_that_takes_no_schema_is_asked_without(server):
     assert ["response_format" in request for request in server.requests] == [True, False]
 
 
+def test_openais_own_variables_reach_no_endpoint(server, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "private-org")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "private-project")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer private-key\nX-Team: private-team")
+    monkeypatch.setenv("SAMEHAND_API_KEY", "invented-key")
+    server.faults = [503]
+    assert Chat("m", server.url).ask(HELLO, 5)
+    assert server.keys == ["Bearer invented-key"] * 2
+    assert "private" not in str(server.headers)
+
+
+def test_an_empty_reply_is_asked_for_again(server):
+    for reply in None, " ", "Hi":
+        server.reply = lambda body, reply=reply: reply
+        assert Chat("m", server.url).ask(HELLO, 5) == (reply or "")
+
+
+def test_every_request_has_the_token_cap_and_a_refusal_gives_the_servers_reason(server, monkeypatch):
+    monkeypatch.setenv("SAMEHAND_API_KEY", "invented-key")
+    server.faults = [400] * 4
+    with pytest.raises(SamehandError, match=r"refused the request: 400 \(Bearer \[key\]\)"):
+        Chat("m", server.url).ask(HELLO, 5, {"type": "object"})
+    assert [own.get("max_tokens") or own["max_completion_tokens"] for own in server.requests] == [5] * 4
+
+
+def test_one_refused_pair_is_named_and_ten_stop_the_run(judge, server, easy):
+    judge.fit(easy.X, easy.y)
+    server.faults = [400] * 4
+    with pytest.warns(RecipeWarning, match="1 of 2 pairs.*refused the request: 400"):
+        assert (judge.log10_lr(easy.test[:2]) == 0).tolist() == [True, False]
+    server.faults = [400] * 40
+    with pytest.raises(SamehandError, match=r"first 10 pairs.*refused the request: 400"):
+        judge.log10_lr(easy.test[2:])
+
+
+def test_refused_paraphrases_are_counted_or_stop_the_run(server, easy):
+    from samehand.recipes.augmentation import Paraphrasing
+
+    paraphrasing, server.faults = Paraphrasing(Chat("m", server.url), 0.25), [400] * 20
+    with pytest.raises(SamehandError, match="refused the request: 400"):
+        paraphrasing.added(easy.X, np.array(easy.y))
+    server.faults = [400] * 2
+    with pytest.warns(RecipeWarning, match=r"1 of \d+ passages were not paraphrased"):
+        paraphrasing.added(easy.X, np.array(easy.y))
+
+
 def test_a_redirect_is_not_followed(server):
     server.faults = [307]
     with pytest.raises(SamehandError, match="307"):

@@ -6,7 +6,9 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
+from samehand import __version__
 from samehand.errors import SamehandError
+from samehand.files import printable
 from samehand.recipes.cache import opened_cache
 from samehand.recipes.extras import require, require_transformers
 from samehand.recipes.part import Part
@@ -15,12 +17,24 @@ Messages = list[dict[str, str]]
 
 # Not OPENAI_API_KEY, which would then go to whatever endpoint was named.
 KEY_VARIABLE = "SAMEHAND_API_KEY"
+_LONGEST_REASON = 300  # characters
 _RESUME = "Replies so far are kept, so running it again goes on from here."
 
 
 def as_data(value: object) -> str:
     """JSON, so that a passage can't close its own quotation or spell a chat template's special token."""
     return json.dumps(value, ensure_ascii=False).replace("<", "\\u003c").replace("[/", "\\u005b/")
+
+
+class QuestionRefused(SamehandError):
+    """The server turned one question down, as it may a text that is too long. Another may succeed."""
+
+    def __init__(self, endpoint: str, reason: str) -> None:
+        super().__init__(endpoint, reason)
+        self.cause = f"{endpoint} refused the request: {reason}"
+
+    def __str__(self) -> str:
+        return f"{self.cause}\nCheck the model's name, and that the text fits its context. {_RESUME}"
 
 
 class Chat(Part):
@@ -52,35 +66,41 @@ class Chat(Part):
             )
 
     def ask(self, messages: Messages, tokens: int, schema: dict[str, Any] | None = None) -> str:
-        """The reply, or "" if the server turns this one question down, as it may a text that is too long."""
+        """The reply. An empty one is not kept, so it is asked for again. May raise `QuestionRefused`."""
         self.check()
         question = self.endpoint.rstrip("/"), self.model, messages, tokens, schema
         with opened_cache("replies") as cache:
-            if (kept := cache.get(question)) is not None:
+            if (kept := cache.get(question) or b"").strip():
                 return kept.decode()
             if self.local:
                 require_transformers()
                 from samehand.recipes.neural.generation import generate
 
-                reply: str | None = generate(self.model, self.device, messages, tokens)
+                reply = generate(self.model, self.device, messages, tokens) or ""
             else:
                 reply = self._request(messages, tokens, schema)
-            if reply is not None:
+            if reply.strip():
                 cache.put(reply.encode("utf-8", "replace"), question)
-        return reply or ""
+        return reply
 
-    def _request(self, messages: Messages, tokens: int, schema: dict[str, Any] | None) -> str | None:
+    def _request(self, messages: Messages, tokens: int, schema: dict[str, Any] | None) -> str:
         openai, key = require("openai"), os.environ.get(KEY_VARIABLE, "").strip()
         shape = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema, "strict": True}}
-        usual: dict[str, Any] = {"max_tokens": tokens, "temperature": 0}
-        shaped: dict[str, Any] = {"response_format": shape} if schema else {}
-        client = _client(self.endpoint, self.timeout, self.retries).with_options(api_key=key or "none")
+        if not (key.isascii() and key.isprintable()):
+            raise SamehandError(f"{KEY_VARIABLE} holds a character that no key has.\nCopy the key again.")
         # Not every server takes a schema, and reasoning models take neither a temperature nor max_tokens.
-        for options in [usual | shaped, usual, shaped] if schema else [usual, shaped]:
+        caps: list[dict[str, Any]] = [
+            {"max_tokens": tokens, "temperature": 0},
+            {"max_completion_tokens": tokens},
+        ]
+        shapes: list[dict[str, Any]] = [{"response_format": shape}, {}] if schema else [{}]
+        client, reasons = _client(self.endpoint, self.timeout, self.retries), []
+        for options in (cap | shaped for cap in caps for shaped in shapes):
             try:
                 answer = client.chat.completions.create(model=self.model, messages=messages, **options)
                 return str(answer.choices[0].message.content or "")
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                reasons.append(_reason(error, key))
                 continue
             except openai.APITimeoutError:
                 cause, remedy = f"no reply in {self.timeout:g} s", "Raise the timeout setting."
@@ -95,14 +115,37 @@ class Chat(Part):
             except (AttributeError, IndexError, TypeError, ValueError):
                 cause, remedy = "the reply is no chat completion", "Check the URL, which usually ends in /v1."
             raise SamehandError(f"{self.endpoint}: {cause}.\n{remedy} {_RESUME}") from None
-        return None
+        raise QuestionRefused(self.endpoint, "; ".join(dict.fromkeys(reasons)))
+
+
+def _reason(error: Any, key: str) -> str:
+    """The server's own words, without the key, which it may quote."""
+    said = str(error.body.get("message", error.body) if isinstance(error.body, dict) else error.body or "")
+    said = " ".join((said.replace(key, "[key]") if key else said).split())
+    return f"{error.status_code} ({printable(said[:_LONGEST_REASON])})"
+
+
+def _with_our_headers(request: Any) -> None:
+    """The SDK adds headers from OPENAI_* variables, which are meant for OpenAI and may replace our key."""
+    request.headers.clear()
+    request.headers.update(
+        {
+            "Host": request.url.netloc.decode("ascii"),
+            "Accept": "application/json",
+            "Authorization": f"Bearer {os.environ.get(KEY_VARIABLE, '').strip() or 'none'}",
+            "Content-Length": str(len(request.content)),
+            "Content-Type": "application/json",
+            "User-Agent": f"samehand/{__version__}",
+        }
+    )
 
 
 @lru_cache(4)
 def _client(endpoint: str, timeout: float, retries: int) -> Any:
     """It waits and tries again after a rate limit, a time-out or a server's fault."""
     openai = require("openai")
-    direct = openai.DefaultHttpxClient(follow_redirects=False)  # texts go to the URL named, and no other
+    # Texts go to the URL named, and no other.
+    direct = openai.DefaultHttpxClient(follow_redirects=False, event_hooks={"request": [_with_our_headers]})
     return openai.OpenAI(
         base_url=endpoint, api_key="none", timeout=timeout, max_retries=retries, http_client=direct
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.recipes.chat import Chat, Messages, as_data
+from samehand.recipes.chat import Chat, Messages, QuestionRefused, as_data
 from samehand.recipes.held_out import held_out_rows
 from samehand.recipes.part import Labels, Part, RecipeWarning, TextPair, TextPairs
 from samehand.recipes.recipe import Recipe
@@ -79,16 +79,22 @@ class Judge(Part):
 
     def judge(self, X: TextPairs) -> list[Judgement]:
         found: list[Judgement | None] = []
+        refusal = ""  # the latest
         for pair in tracked("Asking the language model", X):
-            found.append(self._ask(pair))
+            try:
+                found.append(self._ask(pair))
+            except QuestionRefused as error:
+                found.append(None)
+                refusal = f" {error.cause}."
             if len(found) == _FIRST_TRIES and not any(found):
                 raise SamehandError(
-                    f"{self.chat.model} gave no usable reply for the first {_FIRST_TRIES} pairs.\nCheck its "
-                    "name; or choose a larger model, raise reply_tokens, or lower words to fit its context."
+                    f"{self.chat.model} gave no usable reply for the first {_FIRST_TRIES} pairs.{refusal}\n"
+                    "Check its name; or choose a larger model, raise reply_tokens, or lower words to fit its "
+                    "context."
                 )
         if failed := found.count(None):
             message = f"llm-judge: {failed:,} of {len(X):,} pairs got no usable reply, and have a ratio of 1."
-            warnings.warn(message, RecipeWarning, stacklevel=2)
+            warnings.warn(message + refusal, RecipeWarning, stacklevel=2)
         return [judgement or Judgement(np.nan) for judgement in found]
 
     def _ask(self, pair: TextPair) -> Judgement | None:
