@@ -18,6 +18,12 @@ def analysed(pairs, labels=None, **extra):
     return build_report(table, encoder="tfidf", by=tuple(set(extra) - {"ID"}))
 
 
+def test_the_encoder_is_tfidf_unless_one_is_named(labelled_pairs, monkeypatch):
+    monkeypatch.setattr("samehand.analysis.report.signal.Embedder", None)
+    first, second = zip(*labelled_pairs[0][:4], strict=True)
+    assert build_report(read_pairs(pl.DataFrame({"TEXT1": first, "TEXT2": second}))).signal.encoder == "tfidf"
+
+
 @pytest.fixture(scope="module")
 def leaky(labelled_pairs):
     """Strangers' second passages are short. After the 120 rows come a duplicate, an overlap and a blank."""

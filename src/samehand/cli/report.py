@@ -35,9 +35,7 @@ def report(
     by: systems.SlicesOption = None,
     encoder: Annotated[
         str | None,
-        Option(
-            metavar="NAME", help='A sentence model, or "tfidf".', show_default="MPNet if cached, else tfidf"
-        ),
+        Option(metavar="NAME", help='A sentence model, or "tfidf".', show_default="tfidf"),
     ] = None,
     data: Annotated[Path | None, Option(metavar="FILE", help="Also write every number, as JSON.")] = None,
     as_json: options.JsonOption = False,

@@ -13,9 +13,7 @@ from samehand.analysis.report.sample import Example, Sample, Variable
 from samehand.metrics import auc
 from samehand.metrics.measures import Array
 from samehand.recipes.blocks.block import cosines, gaps
-from samehand.recipes.extras import is_installed
 from samehand.recipes.neural.embeddings import Embedder
-from samehand.recipes.neural.pretrained import MPNET, downloaded_folder
 from samehand.recipes.part import passages
 from samehand.recipes.style_measures import MEASURES, style_measures
 from samehand.recipes.words import content_words
@@ -53,9 +51,9 @@ class Signal:
 
 
 def measure_signal(sample: Sample, encoder: str | None) -> Signal:
-    """Without an `encoder`, MPNet is used if its vectors are all in the cache, and TF-IDF if not."""
+    """`encoder` names a sentence model. Without one, the semantic vectors are TF-IDF."""
     texts = [" ".join(text.split()) for text in passages(sample.pairs)]
-    encoder = encoder or (MPNET if _is_cached(texts) else TFIDF)
+    encoder = encoder or TFIDF
     if encoder == TFIDF:
         vectors, dense = _tfidf(texts)
     else:
@@ -76,10 +74,6 @@ def measure_signal(sample: Sample, encoder: str | None) -> Signal:
             for rows in (order[::-1], order)
         ),
     )
-
-
-def _is_cached(texts: list[str]) -> bool:
-    return is_installed("neural") and bool(downloaded_folder(MPNET)) and Embedder().fit().has_cached(texts)
 
 
 def _tfidf(texts: list[str]) -> tuple[Array, Array]:

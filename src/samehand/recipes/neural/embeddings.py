@@ -50,10 +50,6 @@ class Embedder(Part):
                     found[missing[at]] = vector
         return np.stack([np.frombuffer(found[text] or b"", np.float32) for text in texts])
 
-    def has_cached(self, texts: Sequence[str]) -> bool:
-        with opened_cache("embeddings") as cache:
-            return all(cache.get((self.fingerprint_, self.pooling_), text) for text in texts)
-
     def _transformer(self) -> Any:
         if self.transformer_ is None:
             self.transformer_ = _loaded(self.model, self.tokens_, self.fingerprint_)
