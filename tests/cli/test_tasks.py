@@ -64,7 +64,11 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
         Path(f"pan/problem-{number}.txt").write_text("\n".join(paragraphs), "utf-8")
         Path(f"pan/truth-problem-{number}.json").write_text('{"changes": [0, 1]}')
     samehand("segment pan --train pan -o out")
-    assert json.loads(Path("out/solution-problem-5.json").read_text()) == {"changes": [0, 1]}
+    assert json.loads(Path("out/solution-problem-5.json").read_text()) == {
+        "changes": [0, 1],
+        "multi-author": 1,
+        "paragraph-authors": [1, 1, 2],
+    }
     assert json.loads(samehand("segment pan/problem-0.txt --json"))["paragraphs"] == 3
 
 
