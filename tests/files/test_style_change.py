@@ -15,6 +15,11 @@ def test_only_a_line_feed_ends_a_paragraph_and_quoted_lines_stay(tmp_path):
     assert (second.paragraphs, second.changes) == (["One\u2028two\rthree.", "> Four."], [1])
 
 
+def test_blank_lines_between_all_paragraphs_are_not_paragraphs(tmp_path):
+    (tmp_path / "problem-1.txt").write_text("One.\n\nTwo.\n\nThree.\n")
+    assert read_problems(tmp_path)[0].paragraphs == ["One.", "Two.", "Three."]
+
+
 @pytest.mark.parametrize("truth", ["{", "[]", '{"changes": [2]}', '{"changes": [0, 1]}'])
 def test_a_truth_that_does_not_fit_is_named(tmp_path, truth):
     (tmp_path / "problem-1.txt").write_text("One.\nTwo.")

@@ -79,13 +79,18 @@ def segment(
 def _solve(folder: Path, output: Path, train: Path | None, model: "Model") -> None:
     from samehand.files.style_change import check_solutions, read_problems, write_solutions
     from samehand.tasks.changes import solve
+    from samehand.tasks.paragraph_authors import paragraph_authors
 
     problems, inputs = read_problems(folder), [folder, *([train] if train else [])]
     check_solutions(output, [problem.id for problem in problems], inputs)
     detector = _detector(train, model)
     with showing_progress() as progress:
         solutions = solve(problems, model, detector, progress)
-    write_solutions(output, solutions, inputs=inputs)
+        authors = {}
+        for problem in problems:
+            authors[problem.id] = paragraph_authors(problem.paragraphs, solutions[problem.id], model)
+            progress("Numbering authors", len(authors), len(problems))
+    write_solutions(output, solutions, authors, inputs=inputs)
     note(f"{output}: {len(solutions):,} solutions, with {sum(map(sum, solutions.values())):,} changes.")
 
 

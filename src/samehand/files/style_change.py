@@ -40,12 +40,19 @@ def check_solutions(folder: PathLike, ids: Sequence[str], inputs: Iterable[PathL
 
 
 def write_solutions(
-    folder: PathLike, changes: Mapping[str, Sequence[int]], *, inputs: Iterable[PathLike] = ()
+    folder: PathLike,
+    changes: Mapping[str, Sequence[int]],
+    authors: Mapping[str, Sequence[int]] | None = None,
+    *,
+    inputs: Iterable[PathLike] = (),
 ) -> None:
-    """A folder with one file for each problem's ID."""
+    """A folder with one file for each problem's ID. PAN 2020-22 also needs the paragraphs' `authors`."""
     with replacing_folder(folder, marker=_solution(next(iter(changes))), inputs=inputs) as draft:
         for problem, own in changes.items():
-            (draft / _solution(problem)).write_text(json.dumps({"changes": list(own)}) + "\n")
+            solution: dict[str, object] = {"changes": list(own)}
+            if authors is not None:
+                solution |= {"multi-author": int(any(own)), "paragraph-authors": list(authors[problem])}
+            (draft / _solution(problem)).write_text(json.dumps(solution) + "\n")
 
 
 def _solution(problem: str) -> str:
@@ -58,6 +65,8 @@ def _problem(path: Path) -> Problem:
     if not text.strip():
         raise SamehandError(f"{display_name(path)}: the text is empty.\nCorrect the file, or remove it.")
     paragraphs = [line.strip() for line in text.rstrip("\r\n").split("\n")]
+    if all(paragraphs[::2]) and not any(paragraphs[1::2]):  # blank lines part the paragraphs
+        paragraphs = paragraphs[::2]
     truth = path.with_name(f"truth-{path.stem}.json")
     changes = _changes(truth, len(paragraphs)) if truth.is_file() else None
     return Problem(path.stem.removeprefix("problem-"), paragraphs, changes)
