@@ -1,5 +1,7 @@
 """Every text in these tests is invented."""
 
+import errno
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -48,6 +50,26 @@ def labelled_pairs(write_as):
         (write_as(row, 90, 0), write_as(row + 1000 * (1 - same), 90, 1)) for row, same in enumerate(labels)
     ]
     return pairs, labels
+
+
+@pytest.fixture
+def failing_renames(monkeypatch):
+    """Make so many renames fail, to names that end as given, as they do on Windows while a file is open."""
+    state = SimpleNamespace(left=0, ending="")
+
+    def failing(move):
+        def moved(source, target):
+            if state.left and os.fspath(target).endswith(state.ending):
+                state.left -= 1
+                raise PermissionError(errno.EACCES, "Access is denied")
+            return move(source, target)
+
+        return moved
+
+    for name in "rename", "replace":
+        monkeypatch.setattr(Path, name, failing(getattr(Path, name)))
+    monkeypatch.setattr("samehand.files.drafts._WAITS", [0] * 5)
+    return lambda times, ending="": vars(state).update(left=times, ending=ending)
 
 
 @pytest.fixture

@@ -72,6 +72,12 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
     assert json.loads(samehand("segment pan/problem-0.txt --json"))["paragraphs"] == 3
 
 
+def test_an_index_inside_a_folder_is_not_among_its_texts(samehand):
+    before = samehand("cluster known")
+    samehand("index known -o known/index")
+    assert samehand("cluster known") == before
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -81,6 +87,8 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
         ("cluster known -o a.csv --edges a.csv", "one place"),
         ("cluster known -o a.csv --picture a.gif", "not a picture"),
         ("cluster known -o a.csv --newick known/Ann_0.txt", "also an input"),
+        ("cluster known -o known/groups.csv", "inside the input folder"),
+        ("attribute asked --known known --html asked/page.html", "inside the input folder"),
         ("attribute asked --known asked", "author is not given"),
         ("attribute asked --known known --recipe stack", "no recipe"),
         ("segment empty -o out", "style-change"),

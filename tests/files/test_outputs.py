@@ -1,5 +1,7 @@
 import errno
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -37,6 +39,57 @@ def test_an_input_is_protected_under_any_name(save, tmp_path):
             check_output(path, [source])
     with pytest.raises(SamehandError, match="also an input"):
         check_output(source, [source.parent])
+
+
+def test_the_file_on_standard_input_is_protected(save, monkeypatch):
+    source = save("in.csv", "precious")
+    with source.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        with pytest.raises(SamehandError, match="also an input"):
+            check_output(source)
+        check_output(save("other.csv", "old"))
+
+
+def test_a_new_file_is_refused_inside_an_input_folder(save, tmp_path):
+    folder = save("texts/Ann/a.txt", "Rain.").parent
+    with pytest.raises(SamehandError, match="inside the input folder"):
+        check_output(folder / "report.html", [tmp_path / "texts"])
+    check_output(tmp_path / "report.html", [tmp_path / "texts"])
+
+
+def test_the_drafts_of_a_killed_run_go_with_the_next_output_and_a_live_one_stays(tmp_path):
+    script = (
+        "import os\nfrom samehand.files import replacing_file, replacing_folder\n"
+        "with replacing_file('a.csv'), replacing_folder('model', marker='m') as draft:\n"
+        "    (draft / 'm').touch()\n    os._exit(9)"
+    )
+    assert subprocess.call([sys.executable, "-c", script], cwd=tmp_path) == 9
+    assert len(list(tmp_path.glob("*.tmp"))) == 2
+    with replacing_file(tmp_path / "b.csv") as slow:
+        with replacing_file(tmp_path / "c.csv") as quick:
+            quick.write(b"c")
+        slow.write(b"b")
+    assert contents(tmp_path) == {"b.csv": "b", "c.csv": "c"}
+    assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_rename_that_fails_at_first_is_tried_again(save, tmp_path, failing_renames):
+    failing_renames(2)
+    with replacing_file(save("out.csv", "old")) as stream:
+        stream.write(b"new")
+    failing_renames(2)
+    with replacing_folder(save("model/model.json", "old").parent, marker=MARKER) as draft:
+        (draft / MARKER).write_text("new")
+    assert contents(tmp_path) == {"out.csv": "new", "model/model.json": "new"}
+
+
+def test_finished_work_that_cannot_be_renamed_is_kept_and_named(save, tmp_path, failing_renames):
+    folder = save("model/model.json", "old").parent
+    failing_renames(99)
+    with pytest.raises(SamehandError) as caught, replacing_folder(folder, marker=MARKER) as draft:
+        (draft / MARKER).write_text("new")
+    assert draft.name in str(caught.value)
+    assert contents(tmp_path) == {"model/model.json": "old", f"{draft.name}/model.json": "new"}
 
 
 def test_a_folder_or_a_missing_parent_is_refused_early(tmp_path):

@@ -4,6 +4,7 @@ Commands import the library inside their bodies, so that each loads only what it
 """
 
 import io
+import signal
 import sys
 import warnings
 from typing import Annotated
@@ -66,6 +67,8 @@ def _root(
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot hold every letter
+    # Leave as on Ctrl-C, so that temporary files are deleted.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {printable(str(message))}\n"
     try:
         app(prog_name="samehand")

@@ -42,7 +42,7 @@ def attribute(
     classifier = _classifier(recipe, delta)
     asked = delta.sampled(read_collection(questioned, columns=replace(columns, author=None)))
     given = delta.sampled(read_collection(known, columns=columns, authors=True, metadata=metadata))
-    inputs = [*asked.sources, *given.sources, *model_files(model)]
+    inputs = [questioned, known, *asked.sources, *given.sources, *model_files(model)]
     printed = task.check_outputs(
         inputs, as_json=as_json, tables=[output, frequencies], pictures=[picture], others=[html]
     )

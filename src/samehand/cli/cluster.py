@@ -46,7 +46,7 @@ def cluster(
     delta = task.DeltaSettings.of(recipe, words, culling, distance, sample_size, frequencies)
     given = delta.sampled(read_collection(texts, columns=columns))
     printed = task.check_outputs(
-        [*given.sources, *model_files(model)],
+        [texts, *given.sources, *model_files(model)],
         as_json=as_json,
         tables=[output, distances, edges, frequencies],
         pictures=[picture, map_picture],

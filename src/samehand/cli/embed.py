@@ -38,5 +38,5 @@ def embed(
         parts: Iterator[dict[str, Any]] = (
             {"document": part.documents, "vector": vectors} for part, vectors in done
         )
-        write_parts(output, parts, inputs=stream.sources)
+        write_parts(output, parts, inputs=[texts, *stream.sources])
     note(f"{output}: written. Model: {chosen.name}.")

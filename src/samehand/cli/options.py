@@ -10,6 +10,8 @@ from typing import Annotated, Any
 from typer import Option
 
 from samehand.files import Columns, read_document
+from samehand.files.folders import is_folder
+from samehand.files.pan import is_pan_folder
 
 ModelOption = Annotated[
     Path | None,
@@ -37,6 +39,11 @@ FolderOutput = Annotated[Path, Option("-o", "--output", metavar="DIR", help="The
 
 def templates(paths: Sequence[Path] | None) -> list[str]:
     return [read_document(path).text for path in paths or []]
+
+
+def kept_clear(*inputs: Path | None) -> list[Path]:
+    """The inputs that an output would spoil. PAN's folders are read by name, so they may take one."""
+    return [path for path in inputs if path and not (is_folder(path) and is_pan_folder(path))]
 
 
 def with_columns(*roles: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -45,7 +45,7 @@ def predict(
     from samehand.files.streams import stream_pairs
 
     stream = stream_pairs(pairs, columns=columns, keep_going=keep_going)
-    inputs = [*stream.sources, *(ignore or []), *system_files(model), *([train] if train else [])]
+    inputs = [*stream.sources, *(ignore or []), *system_files(model), *options.kept_clear(pairs, train)]
     (check_output if is_answers_file(output) else check_table_output)(output, inputs)
     chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
     if clues and not hasattr(chosen.fitted, "clues"):

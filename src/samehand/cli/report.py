@@ -61,6 +61,7 @@ def report(
     table = read_with_any_labels(pairs, columns)
     training = systems.training_data(train, columns, keep_going=True) if train else None
     inputs = [*table.sources, *system_files(model), *(training.sources if training else ())]
+    inputs += options.kept_clear(pairs, train)
     for path in filter(None, (output, data)):
         check_output(path, inputs)
     if figures:

@@ -53,7 +53,7 @@ def segment(
         return
     document = read_document(text)
     given = read_collection(known, columns=columns, authors=True, metadata=metadata) if known else None
-    inputs = [text, *(given.sources if given else ()), *model_files(model)]
+    inputs = [text, *([known, *given.sources] if known and given else ()), *model_files(model)]
     printed = task.check_outputs(inputs, as_json=as_json, tables=[output], pictures=[picture], others=[html])
     chosen = load_model(model)
     detector = _detector(train, chosen)

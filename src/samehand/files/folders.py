@@ -19,6 +19,8 @@ _SYSTEM_NAMES = {
     "system volume information",
     "thumbs.db",
 }
+# A folder with one of these is a model, an index or the like, which samehand wrote.
+_MARKERS = [f"samehand-{kind}.json" for kind in ("figures", "index", "model", "recipe")]
 
 
 def is_folder(source: object) -> bool:
@@ -26,15 +28,19 @@ def is_folder(source: object) -> bool:
 
 
 def is_passed_over(path: Path) -> bool:
-    """Whether this is hidden, or is the system's own, or an editor's lock file or backup."""
-    name = path.name.lower()
-    attributes = getattr(path.lstat(), "st_file_attributes", 0)  # Windows only
+    """Whether this is hidden, or is the system's or samehand's own, or an editor's lock file or backup."""
+    about = path.lstat()
+    attributes = getattr(about, "st_file_attributes", 0)  # Windows only
     return (
-        name.startswith((".", "~$"))
-        or name.endswith(("~", ":zone.identifier"))
-        or name in _SYSTEM_NAMES
+        has_hidden_name(path.name)
         or bool(attributes & (stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM))
+        or (not stat.S_ISREG(about.st_mode) and any(os.path.lexists(path / marker) for marker in _MARKERS))
     )
+
+
+def has_hidden_name(name: str) -> bool:
+    name = name.lower()
+    return name.startswith((".", "~$")) or name.endswith(("~", ":zone.identifier")) or name in _SYSTEM_NAMES
 
 
 def entries(folder: Path) -> list[Path]:

@@ -5,31 +5,45 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, BinaryIO
 
 from samehand.errors import SamehandError
+from samehand.files.drafts import NotRenamed, draft_beside, rename
 from samehand.files.folders import is_passed_over
 from samehand.files.inputs import MEGABYTE, PathLike, display_name, is_standard_stream
 from samehand.files.terminal import printable
 
 
+class WriteFailed(SamehandError):
+    """The disk failed, and not the input: the same work can be tried again."""
+
+
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    """Refuse now, before long work, a file that could not or must not be written."""
+    """Refuse now, before long work, a file that could not or must not be written.
+
+    A folder among the `inputs` takes no output, since a later command would read that as one of its texts.
+    """
     if is_standard_stream(path):
         return
     with _reporting(path):
-        target = _real(path)
+        target, sources = _real(path), list(_existing(inputs))
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
             raise _refused(path, "this is a folder.", "Name a file to write.")
         if target.exists():
             if not target.is_file():
                 raise _refused(path, "this is not an ordinary file.", 'Name a file, or "-" to print.')
-            if any(_is_within(target, source) for source in _existing(inputs)):
+            if _is_standard_input(target) or any(_is_within(target, source) for source in sources):
                 raise _refused(path, "this is also an input.", "Choose another name for the output.")
             if not os.access(target, os.W_OK):
                 raise _refused(path, "this file is read-only.", "Choose another name for the output.")
+        if folder := next((own for own in sources if own.is_dir() and _is_within(target, own)), None):
+            raise _refused(
+                path,
+                f"this is inside the input folder {display_name(folder)}, and would later be read as a text.",
+                "Name a file outside that folder.",
+            )
         _check_parent(path, target)
 
 
@@ -55,18 +69,14 @@ def replacing_file(path: PathLike, *, inputs: Iterable[PathLike] = ()) -> Iterat
     """Yield a stream whose bytes become the file only if the block ends well."""
     check_output(path, inputs)
     target = _real(path)
-    draft = _beside(target)
-    with _reporting(path):
-        try:
-            with draft.open("xb") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+    with _reporting(path), draft_beside(target) as draft:
+        with draft.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        rename(draft, target, draft=draft)
 
 
 @contextmanager
@@ -77,20 +87,16 @@ def replacing_folder(path: PathLike, *, marker: str, inputs: Iterable[PathLike] 
     """
     check_folder(path, marker=marker, inputs=inputs)
     target = _real(path)
-    draft = _beside(target)
-    with _reporting(path):
-        try:
-            draft.mkdir()
-            yield draft
-            _sync(draft)
-            check_folder(path, marker=marker)  # the block may have run for hours
-            if target.exists():
-                _carry_over(target, draft)
-                _swap(draft, target)
-            else:
-                draft.rename(target)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+    with _reporting(path), draft_beside(target) as draft:
+        draft.mkdir()
+        yield draft
+        _sync(draft)
+        check_folder(path, marker=marker)  # the block may have run for hours
+        if target.exists():
+            _carry_over(target, draft)
+            _swap(draft, target)
+        else:
+            rename(draft, target, draft=draft)
 
 
 @contextmanager
@@ -115,15 +121,16 @@ def write_standard_output(text: str) -> None:
 
 
 def _swap(draft: Path, target: Path) -> None:
-    old = _beside(target)
+    old = draft.with_suffix(".old")  # not a draft's name: if the run is killed, it may be the only copy
     try:
-        target.rename(old)
-        draft.rename(target)
+        rename(target, old, draft=draft)
+        rename(draft, target, draft=draft)
     finally:
         if not target.exists():
-            old.rename(target)
+            rename(old, target, draft=draft)
         elif not draft.exists():
-            shutil.rmtree(old, ignore_errors=True)
+            with suppress(OSError):
+                old.rename(draft)  # to be deleted as one
 
 
 def _carry_over(old: Path, new: Path) -> None:
@@ -151,16 +158,19 @@ def _check_parent(path: PathLike, target: Path) -> None:
         raise _refused(path, "its folder is read-only.", "Choose another folder.")
 
 
+def _is_standard_input(target: Path) -> bool:
+    """As in `predict - -o t.csv < t.csv`."""
+    with suppress(OSError, ValueError, AttributeError):  # it may be closed, absent or no file
+        return os.path.samestat(os.fstat(sys.stdin.fileno()), target.stat())
+    return False
+
+
 def _is_clutter(entry: Path) -> bool:
     return entry.is_file() and is_passed_over(entry)
 
 
 def _real(path: PathLike) -> Path:
     return Path(os.path.realpath(path))
-
-
-def _beside(target: Path) -> Path:
-    return target.with_name(f".samehand-{os.urandom(6).hex()}.tmp")
 
 
 def _existing(inputs: Iterable[PathLike]) -> Iterator[Path]:
@@ -173,17 +183,25 @@ def _is_within(inner: Path, outer: Path) -> bool:
 
 
 def _refused(path: PathLike, cause: str, remedy: str) -> SamehandError:
-    name = "standard output" if is_standard_stream(path) else display_name(path)
-    return SamehandError(f"{name}: {cause}\n{remedy} Nothing was written.")
+    return SamehandError(f"{_name(path)}: {cause}\n{remedy} Nothing was written.")
+
+
+def _name(path: PathLike) -> str:
+    return "standard output" if is_standard_stream(path) else display_name(path)
 
 
 @contextmanager
 def _reporting(path: PathLike) -> Iterator[None]:
     try:
         yield
+    except NotRenamed as error:
+        raise WriteFailed(
+            f"{_name(path)}: cannot be replaced ({error.strerror}).\nClose any program that has it open. "
+            f"Then run this again, or rename {display_name(error.filename)}, which holds the finished work "
+            "until the next output is written in that folder."
+        ) from error
     except OSError as error:
-        raise _refused(
-            path,
-            f"cannot be written ({error.strerror or error}).",
-            "Check that the disk has room and that no other program has it open.",
+        raise WriteFailed(
+            f"{_name(path)}: cannot be written ({error.strerror or error}).\n"
+            "Check that the disk has room and that no other program has it open. Nothing was written."
         ) from error
