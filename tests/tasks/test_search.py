@@ -133,7 +133,7 @@ def test_during_a_write_searches_see_the_old_index_and_a_second_writer_is_refuse
                 [Index(made.folder).search(prose.known), run("index", "-o", made.folder, "--remove", "0-0")]
             )
 
-    samehand.index(posts[:60], made.folder, progress=meanwhile)
+    samehand.index(posts[:60], made.folder, replace=True, progress=meanwhile)
     assert seen[0] == before and "another program is writing" in seen[1].stderr
     assert len(made) == 60
 
@@ -169,7 +169,7 @@ def test_a_killed_build_leaves_the_old_index_and_resumes(
     monkeypatch.setattr(
         writing, "_segment", lambda model, part: profiled.append(len(part)) or segment(model, part)
     )
-    samehand.index(posts[:70], made.folder)
+    samehand.index(posts[:70], made.folder, replace=True)
     assert profiled == [20, 10]
     assert stored(made).count(b"writer ") == len(made) == 70
 
