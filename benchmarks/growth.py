@@ -76,7 +76,7 @@ def commands(own: Inputs) -> None:
     run("cluster", "texts", 10, lambda n: [own.texts(n, 1000)])
     run("segment", "words", 1000, lambda n: [own.text(n)])
     run("embed", "passages", 1000, lambda n: [own.texts(n, 60), "-o", f"{out}.parquet"])
-    run("index", "passages", 1000, lambda n: [own.texts(n, 60), "-o", index])
+    run("index", "passages", 1000, lambda n: [own.texts(n, 60), "-o", index, "--replace"])
     run("search", "queries", 5, lambda n: [index, own.texts(n, 60, "dev")])
 
 

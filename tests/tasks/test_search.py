@@ -212,6 +212,45 @@ def test_damage_is_named(made, prose, pattern, damage, message):
         samehand.search(made.folder, prose.known, top=80)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("texts-*", lambda data: data[:-9]),
+        ("texts-*", lambda data: data.replace(b"writer 3", b"writer 4")),
+        ("texts-*", lambda data: data[:2000] + bytes(50) + data[2050:]),
+        ("*.json", lambda data: b"[]"),
+        ("model-*/calibration*", lambda data: data[:-9]),
+        ("model-*/*.json", lambda data: b""),
+    ],
+)
+def test_building_again_repairs_damage(made, posts, prose, pattern, damage):
+    before, (file,) = made.search(prose.known, top=80), made.folder.glob(pattern)
+    sound = file.read_bytes()
+    file.write_bytes(damage(sound))
+    assert samehand.index(posts, made.folder).search(prose.known, top=80) == before
+    assert file.read_bytes() == sound
+
+
+def test_an_index_is_replaced_only_by_all_of_its_texts_or_when_told(made, posts, prose):
+    made.add({"letter": prose.known})
+    before = stored(made)
+    for texts, lacked in (posts, 1), ([prose.stranger], 81):
+        with pytest.raises(SamehandError, match=rf"lacks {lacked} of its texts.\n.*--add.*--replace"):
+            samehand.index(texts, made.folder)
+    assert stored(made) == before
+    assert len(samehand.index([prose.stranger, prose.known, *posts["text"]], made.folder)) == 82
+    assert len(samehand.index([prose.stranger], made.folder, replace=True)) == 1
+
+
+def test_a_build_whose_last_rename_fails_is_kept_and_resumes(posts, tmp_path, failing_renames, monkeypatch):
+    with pytest.raises(SamehandError, match="cannot be replaced"):
+        samehand.index(posts, tmp_path / "index", progress=lambda *_: failing_renames(99, "index.json"))
+    failing_renames(0)
+    monkeypatch.setattr(writing, "_segment", lambda *_: pytest.fail("a part was profiled again"))
+    assert len(samehand.index(posts, tmp_path / "index")) == 80
+    assert not list((tmp_path / "index").glob("*.tmp"))
+
+
 def test_no_texts_do_not_replace_an_index(made):
     with pytest.raises(SamehandError, match="no text to index"):
         samehand.index([], made.folder)

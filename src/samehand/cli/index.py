@@ -16,8 +16,9 @@ def index(
     ] = None,
     *,
     output: options.FolderOutput,
-    add: Annotated[
-        bool, Option("--add", help="Add to the index that is there, and don't replace it.")
+    add: Annotated[bool, Option("--add", help="Add to the index that is there.")] = False,
+    replace: Annotated[
+        bool, Option("--replace", help="Discard the index that is there, with the texts that it stores.")
     ] = False,
     remove: Annotated[
         list[str] | None, Option("--remove", metavar="DOCUMENT", help="Remove this text. May be repeated.")
@@ -40,6 +41,8 @@ def index(
 
     if (texts is None) != bool(remove or remove_author):
         raise SamehandError("Name either texts to index, or texts to remove.\nUse one command for each.")
+    if replace and (add or texts is None):
+        raise SamehandError("--replace builds a new index, so it cannot add or remove.\nLeave one out.")
     passed_over = (lambda fault: note(f"{fault} It is left out.")) if keep_going else None
     reading = Options(columns, metadata, passed_over)
     with showing_progress() as progress:
@@ -53,7 +56,13 @@ def index(
             change = f"{made.add(texts, scheduler=scheduler, reading=reading, progress=progress):,} added; "
         else:
             made = indexes.index(
-                texts, output, model=model, scheduler=scheduler, reading=reading, progress=progress
+                texts,
+                output,
+                model=model,
+                replace=replace,
+                scheduler=scheduler,
+                reading=reading,
+                progress=progress,
             )
             change = ""
     note(f"{output}: {change}{counted(len(made), 'text')} in the index.")

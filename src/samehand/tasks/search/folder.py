@@ -16,16 +16,17 @@ from safetensors import SafetensorError
 from samehand.batches import WorkStopped
 from samehand.errors import SamehandError
 from samehand.files import check_folder, replacing_file
+from samehand.files.drafts import DRAFT
 from samehand.files.inputs import display_name
+from samehand.files.outputs import WriteFailed
 from samehand.verifier.model import Model
-from samehand.verifier.storage import model_contents
+from samehand.verifier.storage import load_model, model_contents, save_model
 
 FORMAT = 1
 DESCRIPTION = "samehand-index.json"
 
 _LOCK = ".samehand-index.lock"
 _MODEL, _SEGMENT = re.compile(r"model-[0-9a-f]{16}"), re.compile(r"texts-[0-9a-f]{32}\.safetensors")
-_DRAFT = re.compile(r"\.samehand-[0-9a-f]{12}\.tmp")
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,25 @@ def model_name(model: Model) -> str:
     for data in model_contents(model).values():
         digest.update(data)
     return f"model-{digest.hexdigest()[:16]}"
+
+
+def store_model(folder: Path, model: Model) -> str:
+    """Save the model in an index's folder, unless a sound copy is there. Returns its name."""
+    name = model_name(model)
+    try:
+        load_model(folder / name)
+    except SamehandError:
+        shutil.rmtree(folder / name, ignore_errors=True)
+        save_model(model, folder / name)
+    return name
+
+
+def stored_segments(folder: Path) -> tuple[str, ...]:
+    """Those that the index uses; or, if its description cannot be read, all that are there."""
+    try:
+        return read_contents(folder, finished=False).segments
+    except SamehandError:
+        return tuple(path.name for path in folder.iterdir() if _SEGMENT.fullmatch(path.name))
 
 
 def segment_file(source: bytes) -> str:
@@ -125,7 +145,7 @@ def writing(folder: Path, *, anew: bool) -> Iterator[None]:
             commit(folder, Contents(None))
         yield
     except SamehandError as error:
-        if not isinstance(error, WorkStopped):
+        if not isinstance(error, WorkStopped | WriteFailed):
             with suppress(SamehandError, OSError):
                 if _sweep(folder).model is None:
                     (folder / DESCRIPTION).unlink()
@@ -145,7 +165,7 @@ def _sweep(folder: Path) -> Contents:
     contents = read_contents(folder, finished=False)
     used = {contents.model, *contents.segments}
     for path in folder.iterdir():
-        if path.name not in used and any(ours.fullmatch(path.name) for ours in (_MODEL, _SEGMENT, _DRAFT)):
+        if path.name not in used and any(ours.fullmatch(path.name) for ours in (_MODEL, _SEGMENT, DRAFT)):
             try:
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
             except OSError as error:

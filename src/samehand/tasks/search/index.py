@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +13,20 @@ from samehand.files.authors import author_name
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
-from samehand.tasks.search.folder import Contents, commit, model_name, read_contents, writing
+from samehand.tasks.search.folder import (
+    Contents,
+    commit,
+    model_name,
+    read_contents,
+    store_model,
+    stored_segments,
+    writing,
+)
 from samehand.tasks.search.hits import Hits
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
-from samehand.tasks.search.writing import with_texts, without_texts
-from samehand.verifier.storage import ModelSource, load_model, save_model
+from samehand.tasks.search.writing import check_nothing_lost, with_texts, without_texts
+from samehand.verifier.storage import ModelSource, load_model
 
 
 class Index:
@@ -103,23 +111,26 @@ def index(
     folder: PathLike,
     *,
     model: ModelSource = None,
+    replace: bool = False,
     scheduler: str | None = None,
     reading: Options = USUAL,
     progress: Progress = silent,
 ) -> Index:
-    """Profile texts into a folder, in place of any index there. A stopped build resumes when called again.
+    """Profile texts into a folder. Called again, it resumes a stopped build and repairs a damaged index.
+
+    An index that is there is built anew only if `texts` has all of its texts, or with `replace`.
 
     `texts` is the `Path` of a table, a folder or a file; a DataFrame; any iterable of texts; or a mapping
     from names to texts, or from authors to lists of texts.
     """
     folder, chosen = Path(folder), load_model(model)
     with writing(folder, anew=True):
-        name = model_name(chosen)
-        if not (folder / name).exists():
-            save_model(chosen, folder / name)
+        earlier, name = stored_segments(folder), store_model(folder, chosen)
         contents = _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress)
         if not contents.texts:
             raise SamehandError("There is no text to index.\nGive at least one. Nothing was written.")
+        if not replace:
+            check_nothing_lost(folder, earlier, contents.segments)
         commit(folder, contents)
     return Index(folder)
 
@@ -132,5 +143,5 @@ def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **optio
 def _with(
     snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
 ) -> Contents:
-    reading = replace(reading, numbered=snapshot.contents.numbered, passed_over=snapshot.folder)
+    reading = dataclasses.replace(reading, numbered=snapshot.contents.numbered, passed_over=snapshot.folder)
     return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)

@@ -11,6 +11,7 @@ import numpy as np
 
 from samehand import __version__
 from samehand.batches import in_batches, spread
+from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.files import Collection, replacing_file
 from samehand.files.faults import refusal
@@ -19,7 +20,7 @@ from samehand.files.parts import PART, in_parts
 from samehand.files.terminal import quoted
 from samehand.progress import Progress
 from samehand.tasks.search.folder import Contents, noticing_damage, segment_file
-from samehand.tasks.search.segments import Columns, Record, Segment, name_hashes, pack
+from samehand.tasks.search.segments import COLUMNS, Columns, Hashes, Record, Segment, name_hashes, pack
 from samehand.tasks.search.sketches import Sketches
 from samehand.tasks.search.snapshot import Snapshot
 from samehand.verifier.model import Model
@@ -44,7 +45,7 @@ def with_texts(
             if len(part) > len(part.bad_rows):
                 texts = [bool(part.left_out), part.documents, part.authors, part.texts]
                 files.append(segment_file(json.dumps([__version__, index.contents.model, *texts]).encode()))
-                if not (index.folder / files[-1]).exists():
+                if not _is_sound(index.folder / files[-1]):
                     unwritten.append(files[-1])
                     yield part
                     continue
@@ -83,6 +84,42 @@ def without_texts(
                 files.append(_rewritten(index.folder, records, [segment.columns(kept)]))
         progress("Removing texts", done, len(index.segments))
     return replace(index.contents, segments=tuple(files), texts=left)
+
+
+def check_nothing_lost(folder: Path, earlier: Sequence[str], later: Sequence[str]) -> None:
+    """Refuse to put `later` segments in the place of `earlier` ones that hold other texts."""
+    dropped, added = set(earlier) - set(later), set(later) - set(earlier)
+    if not dropped:
+        return
+    try:
+        lost = int(np.isin(_text_hashes(folder, dropped), _text_hashes(folder, added), invert=True).sum())
+        cause = lost and f"it holds an index, and the new input lacks {lost:,} of its texts."
+    except SamehandError:
+        cause = "it holds a damaged index, which was made from another input or model."
+    if cause:
+        raise SamehandError(
+            f"{display_name(folder)}: {cause}\n"
+            "Use --add to add to it, or --replace (in Python, replace=True) to discard it. "
+            "Nothing was changed."
+        )
+
+
+def _text_hashes(folder: Path, files: Iterable[str]) -> Hashes:
+    with noticing_damage(folder):
+        return name_hashes(record.text for file in files for record in Segment(folder / file).records())
+
+
+def _is_sound(path: Path) -> bool:
+    """Whether a segment is there, and matches all its checksums."""
+    try:
+        with noticing_damage(path.parent):
+            segment = Segment(path)
+            for column in (*COLUMNS, "documents", "authors"):
+                segment.array(column)
+            segment.records()
+    except SamehandError:
+        return False
+    return True
 
 
 def _segment(model: Model, part: Collection) -> bytes:
