@@ -10,6 +10,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md LICENSE /source/
+COPY LICENSES /source/LICENSES
 COPY docs/model-card.md /source/docs/
 COPY src /source/src
 RUN pip install --no-cache-dir "/source${EXTRAS:+[$EXTRAS]}" \
