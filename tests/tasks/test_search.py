@@ -287,6 +287,7 @@ def test_the_commands_index_a_folder_that_holds_the_index_and_search_it(run, wri
     for writer in range(3):
         (tmp_path / f"Writer{writer}_essay.txt").write_text(write_as(writer, 400, 0))
     assert [run("index", ".", "-o", "index").stderr for _ in range(2)] == [
+        ".: 3 authors, by file name (Author_Title): Writer0 (1), Writer1 (1), Writer2 (1).\n"
         "index: 3 texts in the index.\n"
     ] * 2
     (tmp_path / "query.txt").write_text(write_as(1, 400, 1))
