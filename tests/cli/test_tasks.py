@@ -72,6 +72,16 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
     assert json.loads(samehand("segment pan/problem-0.txt --json"))["paragraphs"] == 3
 
 
+@pytest.mark.parametrize("line", ["attribute asked --known known", "segment asked/0.txt", "cluster asked"])
+def test_a_task_says_what_it_left_out(samehand, line):
+    with Path("asked/0.txt").open("a") as stream:
+        stream.write("\n\n> Are you coming?")
+    said = "left out quoted reply (3 words in 1 text)."
+    assert said in samehand(line)
+    assert json.loads(samehand(f"{line} --json"))["cautions"][-1].endswith(said)
+    assert said in CliRunner().invoke(app, [*line.split(), "-o", "-"]).stderr
+
+
 def test_an_index_inside_a_folder_is_not_among_its_texts(samehand):
     before = samehand("cluster known")
     samehand("index known -o known/index")

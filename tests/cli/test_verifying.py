@@ -64,6 +64,22 @@ def test_bad_rows_are_listed_at_once_or_passed_over(run, tmp_path, table):
     assert [float(row["LOG10_LR"]) == 0 for row in read_csv(tmp_path / "out.csv")] == [False, True, True]
 
 
+@pytest.mark.parametrize("good_rows", [0, 30_000])
+def test_the_faults_of_both_tables_come_in_one_round(run, tmp_path, good_rows):
+    rows = [(row, "Rain. [SNIPPET] Sun.") for row in range(good_rows)]
+    write_csv(tmp_path / "test.csv", ["ID", "TEXT"], [*rows, ("x", "No marker.")])
+    write_csv(tmp_path / "train.csv", ["ID", "TEXT", "LABEL"], [("y", "a [SNIPPET] b", "maybe")])
+    faults = run("predict", "test.csv", "--train", "train.csv", "-o", "out.csv").stderr
+    assert f"test.csv, row {good_rows + 2}" in faults and "train.csv, row 2" in faults
+
+
+def test_predict_says_what_it_left_out_and_keeps_its_standard_input(run, tmp_path):
+    write_csv(tmp_path / "t.csv", ["TEXT"], [["> Are you coming?\n\nYes. [SNIPPET] No."]])
+    assert "left out quoted reply (3 words in 1 pair)" in run("predict", "t.csv", "-o", "out.csv").stderr
+    with (tmp_path / "t.csv").open() as stream:
+        assert "also an input" in run("predict", "-", "-o", "t.csv", stdin=stream).stderr
+
+
 def test_columns_can_be_named_and_pan_answers_written(run, tmp_path, labelled_pairs):
     write_csv(
         tmp_path / "own.csv",

@@ -109,6 +109,12 @@ def test_a_removed_text_is_in_no_file(made, prose, write_as):
     assert made.search(write_as(1, 99, 9)) == before
 
 
+def test_an_author_in_another_letter_case_is_the_same_author(made, prose):
+    made.add({"WRITER 3": [prose.known]})
+    assert made.search(prose.known, by_author=True).searched == 20
+    assert made.remove(authors="Writer 3") == 5
+
+
 def test_removing_an_unknown_name_removes_nothing(made):
     with pytest.raises(SamehandError, match='no text has the name "nobody"'):
         made.remove(["0-0", "nobody"])

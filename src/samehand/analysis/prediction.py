@@ -8,7 +8,7 @@ from typing import Any
 from samehand.analysis.systems import Rows, System, VerifierSystem
 from samehand.batches import spread, with_progress
 from samehand.errors import SamehandError
-from samehand.files import Pairs
+from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import probability
@@ -20,6 +20,7 @@ class Answers:
 
     pairs: Pairs
     log10_lr: Doubles
+    left_out: list[tuple[LeftOut, ...]]  # of each pair that lost any text
     system: System
 
     @cached_property
@@ -45,14 +46,19 @@ def predictions(
 ) -> Iterator[Answers]:
     """A recipe works in this process, since its libraries use the cores themselves."""
     if isinstance(system, VerifierSystem):
-        done = spread(partial(_log10_lr, system), parts, scheduler)
+        done = spread(partial(_scored, system), parts, scheduler)
     elif scheduler is None:
         # A recipe may take hours or cost money, so the whole input is checked first.
-        done = ((part, _log10_lr(system, part, progress)) for part in list(parts))
+        done = ((part, _scored(system, part, progress)) for part in list(parts))
     else:
         raise SamehandError("--scheduler is for the verifier, not for recipes.\nLeave it out.")
-    return (Answers(*pair, system) for pair in with_progress(done, "Labelling pairs", progress))
+    return (
+        Answers(part, *scored, system) for part, scored in with_progress(done, "Labelling pairs", progress)
+    )
 
 
-def _log10_lr(system: System, pairs: Pairs, progress: Progress = silent) -> Doubles:
-    return system.log10_lr(pairs.cleaned().sides, progress)
+def _scored(
+    system: System, pairs: Pairs, progress: Progress = silent
+) -> tuple[Doubles, list[tuple[LeftOut, ...]]]:
+    pairs = pairs.cleaned()
+    return system.log10_lr(pairs.sides, progress), list(filter(None, pairs.left_out))

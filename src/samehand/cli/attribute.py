@@ -6,9 +6,10 @@ from typer import Argument, Option
 
 from samehand.cli import options
 from samehand.cli import task_options as task
-from samehand.cli.terminal import showing_progress
+from samehand.cli.terminal import notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, read_collection, write_table
+from samehand.files.faults import also_checking
 
 
 @options.with_columns("text", "author", "document")
@@ -40,8 +41,11 @@ def attribute(
 
     delta = task.DeltaSettings.of(recipe, words, culling, distance, sample_size, frequencies)
     classifier = _classifier(recipe, delta)
-    asked = delta.sampled(read_collection(questioned, columns=replace(columns, author=None)))
-    given = delta.sampled(read_collection(known, columns=columns, authors=True, metadata=metadata))
+    with also_checking(lambda: task.read_known(known, columns, metadata)):
+        texts = read_collection(questioned, columns=replace(columns, author=None))
+    notes(texts.notes)
+    read = texts, task.read_known(known, columns, metadata)
+    asked, given = map(delta.sampled, read)
     inputs = [questioned, known, *asked.sources, *given.sources, *model_files(model)]
     printed = task.check_outputs(
         inputs, as_json=as_json, tables=[output, frequencies], pictures=[picture], others=[html]
@@ -52,6 +56,7 @@ def attribute(
         )
     if recipe:
         result = replace(result, method=str(delta) if recipe == "delta" else recipe)
+    result = task.with_left_out(result, read, in_words=not (as_json or printed))
 
     if output:
         write_table(output, result.table())

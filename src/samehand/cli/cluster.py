@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from samehand.cli import options
 from samehand.cli import task_options as task
-from samehand.cli.terminal import showing_progress
+from samehand.cli.terminal import notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, read_collection, write_table
 
@@ -44,7 +44,9 @@ def cluster(
     if recipe not in (None, "delta"):
         raise SamehandError(f"cluster has no recipe {recipe!r}.\nChoose delta, or leave --recipe out.")
     delta = task.DeltaSettings.of(recipe, words, culling, distance, sample_size, frequencies)
-    given = delta.sampled(read_collection(texts, columns=columns))
+    read = read_collection(texts, columns=columns)
+    notes(read.notes)
+    given = delta.sampled(read)
     printed = task.check_outputs(
         [texts, *given.sources, *model_files(model)],
         as_json=as_json,
@@ -60,6 +62,7 @@ def cluster(
         table = Table(counter.transform(given.texts), partial(deltas, distance=delta.distance), str(delta))
     with showing_progress() as progress:
         result = clustering.cluster(given, model=model, features=table, progress=progress)
+    result = task.with_left_out(result, [read], in_words=not (as_json or printed))
 
     for path, make in (output, result.table), (distances, result.distance_table), (edges, result.edges):
         if path:

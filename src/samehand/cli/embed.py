@@ -32,7 +32,7 @@ def embed(
             f"{display_name(output)}: only Parquet and JSON Lines hold vectors.\n"
             "End the name with .parquet or .jsonl."
         )
-    stream, chosen = as_stream(texts, spread, Options(columns)), load_model(model)
+    stream, chosen = as_stream(texts, spread, Options(columns, on_note=note)), load_model(model)
     with showing_progress() as progress:
         done = embeddings(stream.parts, chosen.extractor, scheduler, progress)
         parts: Iterator[dict[str, Any]] = (

@@ -5,8 +5,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, systems
-from samehand.cli.terminal import name_bad_rows, note, print_json, showing_progress
+from samehand.cli.terminal import name_bad_rows, note, notes, print_json, showing_progress
 from samehand.files import Columns, printable, read_pairs
+from samehand.files.faults import also_checking
+from samehand.files.notes import left_out_notes
 
 
 @options.with_columns()
@@ -42,8 +44,10 @@ def evaluate(
     from samehand.reports.race import race_text
 
     plan = Plan(folds, holdout, repeats, not mix_authors, seed)
-    table = read_pairs(pairs, columns=columns, labelled=True, keep_going=keep_going)
+    with also_checking(lambda: train and systems.training_data(train, columns, keep_going)):
+        table = read_pairs(pairs, columns=columns, labelled=True, keep_going=keep_going)
     name_bad_rows(table.bad_rows, "It is left out of the measures.")
+    notes(left_out_notes(table.name, table.left_out, "pair"))
     chosen = systems.chosen_systems(model, recipes or [], settings, style_only, ignore)
     data = systems.training_data(train, columns, keep_going) if train else None
     with showing_progress() as progress:

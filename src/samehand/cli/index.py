@@ -44,7 +44,7 @@ def index(
     if replace and (add or texts is None):
         raise SamehandError("--replace builds a new index, so it cannot add or remove.\nLeave one out.")
     passed_over = (lambda fault: note(f"{fault} It is left out.")) if keep_going else None
-    reading = Options(columns, metadata, passed_over)
+    reading = Options(columns, metadata, passed_over, on_note=note)
     with showing_progress() as progress:
         if texts is None:
             made = indexes.Index(output, model=model)

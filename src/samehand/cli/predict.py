@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, systems
-from samehand.cli.terminal import name_bad_rows, note, showing_progress
+from samehand.cli.terminal import name_bad_rows, note, notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import (
     Columns,
@@ -15,6 +15,9 @@ from samehand.files import (
     is_answers_file,
 )
 from samehand.files.answers import write_answer_rows
+from samehand.files.faults import also_checking
+from samehand.files.inputs import display_name
+from samehand.files.notes import LeftOutTotal
 from samehand.files.tables import write_parts
 
 
@@ -44,28 +47,35 @@ def predict(
     from samehand.analysis.systems import system_files
     from samehand.files.streams import stream_pairs
 
-    stream = stream_pairs(pairs, columns=columns, keep_going=keep_going)
+    with also_checking(lambda: train and systems.training_data(train, columns, keep_going)):
+        stream = stream_pairs(pairs, columns=columns, keep_going=keep_going)
     inputs = [*stream.sources, *(ignore or []), *system_files(model), *options.kept_clear(pairs, train)]
     (check_output if is_answers_file(output) else check_table_output)(output, inputs)
     chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
     if clues and not hasattr(chosen.fitted, "clues"):
         raise SamehandError(f"{chosen.name} gives no clues.\nLeave out --clues, or use --recipe llm-judge.")
-    data = systems.training_data(train, columns, keep_going) if train else None
-    counts: Counter[str] = Counter()
+    with also_checking(lambda: deque(stream.parts, maxlen=0)):
+        data = systems.training_data(train, columns, keep_going) if train else None
+    counts, left_out, bad_rows = Counter[str](), LeftOutTotal(), dict[int, str]()
 
     def noted(parts: Iterable[Answers]) -> Iterator[Answers]:
         for part in parts:
-            name_bad_rows(part.pairs.bad_rows, "It gets a ratio of 1.")
+            notes(part.pairs.notes)
+            left_out.add(part.left_out)
+            bad_rows.update((counts["pairs"] + at, fault) for at, fault in part.pairs.bad_rows.items())
             counts.update(pairs=len(part.pairs), same=int(part.labels.sum()))
             yield part
 
     with showing_progress() as progress:
         if data is not None:
-            chosen, inputs = chosen.trained(data, progress), [*inputs, *data.sources]
+            with also_checking(lambda: deque(stream.parts, maxlen=0)):
+                chosen, inputs = chosen.trained(data, progress), [*inputs, *data.sources]
         parts = noted(predictions(chosen, stream.parts, scheduler, progress))
         if is_answers_file(output):
             write_answer_rows(output, (row for part in parts for row in part.for_pan()), inputs=inputs)
         else:
             write_parts(output, (part.table(scores=scores, clues=clues) for part in parts), inputs=inputs)
+    name_bad_rows(bad_rows, "It gets a ratio of 1.")
+    notes(left_out.notes(display_name(pairs), "pair"))
     labelled = f"{counts['pairs']:,} pairs, of which {counts['same']:,} are labelled 1"
     note(f"{output}: {labelled}. Model: {chosen.name}.")

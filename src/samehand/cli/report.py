@@ -6,10 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, systems
-from samehand.cli.terminal import name_bad_rows, note, print_json, showing_progress
+from samehand.cli.terminal import name_bad_rows, note, notes, print_json, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, check_folder, check_output, replacing_file
+from samehand.files.faults import also_checking
 from samehand.files.inputs import is_standard_stream
+from samehand.files.notes import left_out_notes
 
 
 class Picture(StrEnum):
@@ -58,7 +60,8 @@ def report(
         or (data and is_standard_stream(data))
     ):
         raise SamehandError("Two outputs go to one place, or --data to none.\nGive each a name of its own.")
-    table = read_with_any_labels(pairs, columns)
+    with also_checking(lambda: train and systems.training_data(train, columns, keep_going=True)):
+        table = read_with_any_labels(pairs, columns)
     training = systems.training_data(train, columns, keep_going=True) if train else None
     inputs = [*table.sources, *system_files(model), *(training.sources if training else ())]
     inputs += options.kept_clear(pairs, train)
@@ -67,6 +70,7 @@ def report(
     if figures:
         check_folder(figures, marker=FIGURES_MARKER, inputs=inputs)
     name_bad_rows(table.bad_rows, "It is left out.")
+    notes((*table.notes, *left_out_notes(table.name, table.left_out, "pair")))
     chosen = (
         systems.chosen_system(model, recipe, settings, False, None) if model or recipe or settings else None
     )

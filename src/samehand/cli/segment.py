@@ -7,7 +7,8 @@ from samehand.cli import options
 from samehand.cli import task_options as task
 from samehand.cli.terminal import note, showing_progress
 from samehand.errors import SamehandError
-from samehand.files import Columns, read_collection, read_document, write_table
+from samehand.files import Collection, Columns, read_document, write_table
+from samehand.files.faults import also_checking
 from samehand.files.folders import is_folder
 
 if TYPE_CHECKING:
@@ -51,8 +52,9 @@ def segment(
             )
         _solve(text, output, train, load_model(model))
         return
-    document = read_document(text)
-    given = read_collection(known, columns=columns, authors=True, metadata=metadata) if known else None
+    with also_checking(lambda: known and task.read_known(known, columns, metadata)):
+        document = read_document(text)
+    given = task.read_known(known, columns, metadata) if known else None
     inputs = [text, *([known, *given.sources] if known and given else ()), *model_files(model)]
     printed = task.check_outputs(inputs, as_json=as_json, tables=[output], pictures=[picture], others=[html])
     chosen = load_model(model)
@@ -61,6 +63,8 @@ def segment(
         result = segmentation.segment(
             document, given, closed=closed, detector=detector, model=chosen, progress=progress
         )
+    read = Collection(document.name, [document.text], [document.name], left_out=[document.left_out])
+    result = task.with_left_out(result, [read, given] if given else [read], in_words=not (as_json or printed))
 
     if output:
         write_table(output, result.table())

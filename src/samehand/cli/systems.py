@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from samehand.cli.options import templates
-from samehand.cli.terminal import name_bad_rows
+from samehand.cli.terminal import name_bad_rows, notes
 from samehand.errors import SamehandError
 from samehand.files import Collection, Columns, Pairs, read_training_data
+from samehand.files.notes import left_out_notes
 
 if TYPE_CHECKING:
     from samehand.analysis.systems import System
@@ -72,4 +73,7 @@ def training_data(
 ) -> Pairs | Collection:
     data = read_training_data(source, columns=columns, keep_going=keep_going, metadata=metadata)
     name_bad_rows(data.bad_rows, "It is left out of training.")
+    if isinstance(data, Collection):
+        notes((*data.authors_notes(), *data.notes))
+    notes(left_out_notes(data.name, data.left_out, "pair" if isinstance(data, Pairs) else "text"))
     return data

@@ -1,19 +1,22 @@
 """The options and outputs that attribute, cluster and segment share."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Option
 
-from samehand.cli.terminal import print_json
+from samehand.cli.terminal import notes, print_json
 from samehand.errors import SamehandError
-from samehand.files import Collection, check_output, check_table_output
+from samehand.files import Collection, Columns, check_output, check_table_output, read_collection
 from samehand.files.inputs import display_name, is_standard_stream
+from samehand.files.notes import left_out_notes
 
 if TYPE_CHECKING:
     from samehand.recipes.delta import WordFrequencies
+
+Result = TypeVar("Result", bound=Any)
 
 _DELTA = "With --recipe delta"
 
@@ -143,6 +146,19 @@ def check_outputs(
                 "Nothing was written."
             )
     return bool(printed)
+
+
+def read_known(source: Path, columns: Columns, metadata: Path | None) -> Collection:
+    known = read_collection(source, columns=columns, authors=True, metadata=metadata)
+    notes((*known.authors_notes(), *known.notes))
+    return known
+
+
+def with_left_out(result: Result, inputs: Sequence[Collection], *, in_words: bool) -> Result:
+    """Add what was left out to a result's cautions. Unless it is shown `in_words`, say it too."""
+    said = [note for texts in inputs for note in left_out_notes(texts.name, texts.left_out)]
+    notes([] if in_words else said)
+    return replace(result, cautions=(*result.cautions, *said))
 
 
 def show(result: Any, *, as_json: bool, printed: bool) -> None:

@@ -3,11 +3,12 @@
 import json
 import sys
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from samehand.files import printable
+from samehand.files.faults import grouped
 from samehand.progress import Progress
 
 _LOG_SECONDS = 5
@@ -17,9 +18,13 @@ def note(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 
 
+def notes(messages: Iterable[str]) -> None:
+    for message in messages:
+        note(message)
+
+
 def name_bad_rows(bad_rows: Mapping[int, str], fate: str) -> None:
-    for message in bad_rows.values():
-        note(f"{message} {fate}")
+    notes(f"{message} {fate}" for message in grouped(bad_rows.values()))
 
 
 def print_json(data: object) -> None:

@@ -9,8 +9,14 @@ from samehand.files.inputs import MEGABYTE, check_size
 
 # The XML of a long novel in Word is 10 to 30 MB. Pictures are never unpacked, so they don't count.
 UNPACKED_DOCUMENT_LIMIT = 100 * MEGABYTE
+_MOST_INFLATION = 100  # prose packs to about a third, and columns of numbers to about a tenth
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError)
+DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError)
+
+
+def unpacked_limit(packed: int, most: int) -> int:
+    """How much an archive of this size may unpack to."""
+    return min(most, max(UNPACKED_DOCUMENT_LIMIT, _MOST_INFLATION * packed))
 
 
 def damaged(name: str, kind: str, cause: object) -> SamehandError:
@@ -28,11 +34,14 @@ class Archive:
         self._unpacked = 0
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise damaged(name, kind, error) from error
 
     def __contains__(self, part: str) -> bool:
         return part in self._zip.NameToInfo
+
+    def has_folder(self, folder: str) -> bool:
+        return any(part.startswith(f"{folder}/") for part in self._zip.NameToInfo)
 
     def check_parts(self, parts: list[str] | None = None) -> None:
         """Refuse at once if these parts, or all, would pass the limit."""
@@ -48,5 +57,5 @@ class Archive:
             with self._zip.open(part) as stream:
                 # A bare read() would inflate everything, whatever size the archive declares.
                 return stream.read(size)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             raise damaged(self._name, self._kind, error) from error

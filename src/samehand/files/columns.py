@@ -34,6 +34,8 @@ _USUAL_HEADERS = {
     "author": ("author",),
     "document": ("document", "filename", "file"),
 }
+# These also start the lines above a table, and the first lines of an essay, so they mark no header row.
+_WEAK_HEADERS = {"title": ("title",)}
 _NOT_SPELLING = re.compile(r"[\W_]+")
 
 
@@ -60,7 +62,8 @@ def find_column(role: str, headers: Sequence[str], columns: Columns, name: str) 
             raise missing_column(name, quoted(named), headers, f"Correct --{role}-column.")
     else:
         taken = {header_key(header) for field in fields(columns) if (header := getattr(columns, field.name))}
-        usual = next((key for key in _USUAL_HEADERS[role] if key in keys and key not in taken), None)
+        wanted = (_USUAL_HEADERS | _WEAK_HEADERS)[role]
+        usual = next((key for key in wanted if key in keys and key not in taken), None)
         found = [at for at, key in enumerate(keys) if key == usual]
     if len(found) > 1:
         raise SamehandError(

@@ -1,8 +1,11 @@
 """Report every fault of an input at once."""
 
+import re
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import groupby
 from typing import Protocol, TypeVar
 
 from samehand.errors import SamehandError
@@ -20,23 +23,78 @@ class Checked(Protocol):
 
 Part = TypeVar("Part", bound=Checked)
 
+_FAULT = re.compile(r'(?P<source>.*?)(?:, row (?P<row>\d+)(?: \(ID ".*?"\))?)?: (?P<cause>.*)', re.DOTALL)
+_PARTICULARS = re.compile(r'"[^"]*"|\d[\d,]*')
+_IN_FULL = 3  # of many faults with one cause
+_MANY = 10
+_LISTED, _LISTED_ROWS = 30, 200
+
+
+def listed(items: Sequence[str], most: int = _LISTED) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+
+
+def grouped(faults: Iterable[str]) -> list[str]:
+    """A line for each fault; but of many with one cause, the first few and then a line for all the others."""
+    groups: defaultdict[object, list[tuple[int, str]]] = defaultdict(list)
+    for at, fault in enumerate(faults):
+        found = _FAULT.fullmatch(fault)
+        # Rows are grouped by table, and files whatever their names.
+        key = found and (found["row"] and found["source"], _PARTICULARS.sub("", found["cause"]))
+        groups[key or at].append((at, fault))
+    lines = []
+    for group in groups.values():
+        if len(group) >= _MANY:
+            shown = [*(fault for _, fault in group[:_IN_FULL]), _summary(group[_IN_FULL:])]
+            group = [(group[0][0], line) for line in shown]
+        lines += group
+    return [line for _, line in sorted(lines, key=lambda line: line[0])]
+
+
+def _summary(group: Sequence[tuple[int, str]]) -> str:
+    found = [own for _, fault in group if (own := _FAULT.fullmatch(fault))]
+    if found[0]["row"] is None:
+        return f"The same for {len(found):,} more: {listed([own['source'] for own in found])}."
+    rows = enumerate(int(own["row"]) for own in found)
+    runs = ([row for _, row in run] for _, run in groupby(rows, lambda pair: pair[1] - pair[0]))
+    spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+    return f"{found[0]['source']}: the same in {len(found):,} more rows: {listed(spans, _LISTED_ROWS)}."
+
+
+@contextmanager
+def also_checking(read_other: Callable[[], object]) -> Iterator[None]:
+    """If the block refuses its input, read another, so that the faults of both are given in one round."""
+    try:
+        yield
+    except SamehandError as first:
+        try:
+            read_other()
+        except SamehandError as second:
+            raise SamehandError("\n".join(dict.fromkeys(f"{first}\n{second}".split("\n")))) from first
+        raise
+
 
 def refusal(faults: Iterable[str], remedies: Iterable[str] = ()) -> SamehandError:
-    """One error with a line for each fault, then each remedy once."""
-    return SamehandError("\n".join([*faults, *dict.fromkeys(remedies)]))
+    """One error with the faults `grouped`, then each remedy once."""
+    return SamehandError("\n".join([*grouped(faults), *dict.fromkeys(remedies)]))
+
+
+def check_rows(faults: Collection[str], remedies: Iterable[str]) -> None:
+    if faults:
+        raise refusal(faults, remedies)
 
 
 def without_faults(parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
     """The parts before the first bad row. From there on they are only checked, and then all are refused."""
     faults: list[str] = []
     remedies: list[str] = []
-    for part in parts:
-        faults += part.bad_rows.values()
-        remedies += part.remedies
-        if not faults:
-            yield part
-    if faults:
-        raise refusal(faults, [*remedies, *last_remedies])
+    with also_checking(lambda: check_rows(faults, [*remedies, *last_remedies])):
+        for part in parts:
+            faults += part.bad_rows.values()
+            remedies += part.remedies
+            if not faults:
+                yield part
+    check_rows(faults, [*remedies, *last_remedies])
 
 
 def check_unique(name: str, what: str, values: Sequence[str], rows: Sequence[int]) -> None:
@@ -72,6 +130,11 @@ class Names:
             raise SamehandError(
                 f"{table}: a temporary file cannot be written ({error}).\nCheck that the disk has room."
             ) from error
+
+    def is_new(self, value: str) -> bool:
+        """Whether this is the first time that it is met here."""
+        key = value.encode(errors="surrogatepass")
+        return bool(self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?, 0)", [key]).rowcount)
 
     @property
     def are_unique(self) -> bool:

@@ -15,6 +15,8 @@ from samehand.files.folders import is_passed_over
 from samehand.files.inputs import MEGABYTE, PathLike, display_name, is_standard_stream
 from samehand.files.terminal import printable
 
+STANDARD_OUTPUT = "standard output"
+
 
 class WriteFailed(SamehandError):
     """The disk failed, and not the input: the same work can be tried again."""
@@ -187,7 +189,7 @@ def _refused(path: PathLike, cause: str, remedy: str) -> SamehandError:
 
 
 def _name(path: PathLike) -> str:
-    return "standard output" if is_standard_stream(path) else display_name(path)
+    return STANDARD_OUTPUT if is_standard_stream(path) else display_name(path)
 
 
 @contextmanager

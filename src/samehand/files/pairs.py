@@ -10,13 +10,16 @@ from samehand.errors import SamehandError
 from samehand.files import pan
 from samehand.files.collection import is_document_folder
 from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
-from samehand.files.faults import check_unique, refusal
+from samehand.files.faults import also_checking, check_rows, check_unique, refusal
 from samehand.files.folders import is_folder
+from samehand.files.identifiers import with_id_column
+from samehand.files.inputs import display_name
 from samehand.files.labels import LABEL_REMEDY, parse_label
-from samehand.files.prose import extract_prose
+from samehand.files.prose import LeftOut, extract_prose
 from samehand.files.tables import read_table, table_parts, table_sources
-from samehand.files.tables.table import OVERFULL, OVERFULL_REMEDY, Cell, Table
+from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Cell, Table, error_in
 from samehand.files.terminal import quoted
+from samehand.files.zips import is_zip
 
 SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
 KEEP_GOING = "--keep-going passes over these rows."
@@ -42,6 +45,8 @@ class Pairs:
     sources: tuple[Path, ...] = field(default=(), repr=False)
     remedies: list[str] = field(default_factory=list, repr=False)  # for the bad rows
     share: float = field(default=1.0, repr=False)  # of the input, up to the end of these pairs
+    left_out: list[tuple[LeftOut, ...]] = field(default_factory=list, repr=False)  # of each pair's texts
+    notes: tuple[str, ...] = field(default=(), repr=False)  # how the IDs were found
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -56,10 +61,17 @@ class Pairs:
         return [at for at in range(len(self)) if at not in self.bad_rows]
 
     def cleaned(self) -> "Pairs":
-        """With only the authors' own prose."""
-        questioned = [extract_prose(text).text for text in self.questioned]
-        known = [tuple(extract_prose(text).text for text in texts) for texts in self.known]
-        return replace(self, questioned=questioned, known=known)
+        """With only the authors' own prose. Pairs that have an account of what was `left_out` are clean."""
+        if self.left_out:
+            return self
+        pairs = zip(self.questioned, self.known, strict=True)
+        prose = [[extract_prose(text) for text in (first, *rest)] for first, rest in pairs]
+        return replace(
+            self,
+            questioned=[pair[0].text for pair in prose],
+            known=[tuple(own.text for own in pair[1:]) for pair in prose],
+            left_out=[tuple(part for own in pair for part in own.left_out) for pair in prose],
+        )
 
 
 class _BadRow(SamehandError):
@@ -96,6 +108,11 @@ def pair_tables(
     if is_folder(source):
         source = pan.pairs_file(Path(source)) or source
     if is_document_folder(source):
+        if is_zip(source):
+            raise SamehandError(
+                f"{display_name(source)}: this zip holds more than one table, or none.\n"
+                "Unpack it, and name the table of pairs or the folder of PAN's problems."
+            )
         table, files = pan.read_problems(Path(source))
         return iter([table]), USUAL_COLUMNS, tuple(files), Path(source)
     sources = table_sources(source)
@@ -113,17 +130,19 @@ def pairs_of(
 ) -> Pairs:
     """The pairs in a table, which is used up. PAN's truth file is looked for at `place`."""
     _text_columns(table, columns)
+    columns, notes = with_id_column(table, columns, of_pairs=True)
     id_column = table.find("id", columns)
     ids = table.names(id_column)
-    check_unique(table.name, "ID", ids, table.rows)
     truth = pan.truth_file(place) if place and id_column is not None else None
     sources += (truth,) if truth else ()  # an input to protect, even when it isn't read
     if labelled and truth and table.find("label", columns) is None:
         pan.add_truth(table, ids, truth)
     pairs = raw_pairs(table, columns, labelled)
-    if pairs.bad_rows and not keep_going:
-        raise refusal(pairs.bad_rows.values(), [*pairs.remedies, KEEP_GOING])
-    return replace(pairs.cleaned(), sources=sources)
+    faults, remedies = () if keep_going else pairs.bad_rows.values(), [*pairs.remedies, KEEP_GOING]
+    with also_checking(lambda: check_rows(faults, remedies)):
+        check_unique(table.name, "ID", ids, table.rows)
+    check_rows(faults, remedies)
+    return replace(pairs.cleaned(), sources=sources, notes=notes)
 
 
 def raw_pairs(table: Table, columns: Columns, labelled: bool) -> Pairs:
@@ -141,6 +160,8 @@ def raw_pairs(table: Table, columns: Columns, labelled: bool) -> Pairs:
     def faults(at: int) -> Iterator[_BadRow]:
         if not ids[at]:
             yield _BadRow("the ID is empty.", _EMPTY_REMEDY)
+        if error := error_in("ID", ids[at]):
+            yield _BadRow(error, ERROR_REMEDY)
         if spellings and meanings[spellings[at]] is None:
             cause = f"{quoted(spellings[at])} is not a label." if spellings[at] else "the label is missing."
             yield _BadRow(cause, LABEL_REMEDY)
@@ -222,6 +243,8 @@ def _split(cell: Cell, header: str) -> tuple[str, tuple[str, ...]]:
         raise _BadRow(f"{header} is a list of {len(cell)}, not 2.", "Give each pair two texts.")
     if not cell.strip():
         raise _BadRow(f"{header} is empty.", _EMPTY_REMEDY)
+    if error := error_in(f"cell in {header}", cell.strip()):
+        raise _BadRow(error, ERROR_REMEDY)
     if len(passages) == 1:
         raise _BadRow(f"{header} has no [SNIPPET] between its two passages.", f"Add it, {_TWO_COLUMNS}")
     raise _BadRow(f"{header} has [SNIPPET] {len(passages) - 1} times.", f"Keep only one, {_TWO_COLUMNS}")
@@ -234,4 +257,7 @@ def _checked(questioned: str, known: tuple[str, ...]) -> tuple[str, tuple[str, .
     if not all(rest):
         which = "the second (known) passage" if len(rest) == 1 else f"known text {rest.index('') + 1}"
         raise _BadRow(f"{which} is empty.", _EMPTY_REMEDY)
+    for what, text in (("first (questioned) passage", first), *(("known passage", text) for text in rest)):
+        if error := error_in(what, text):
+            raise _BadRow(error, ERROR_REMEDY)
     return first, tuple(rest)

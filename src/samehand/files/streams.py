@@ -5,6 +5,7 @@ at once, and no part follows the first of them.
 """
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -23,14 +24,19 @@ from samehand.files.collection import (
     read_files,
 )
 from samehand.files.columns import USUAL_COLUMNS, Columns
-from samehand.files.faults import Names, without_faults
+from samehand.files.faults import Names, also_checking, check_rows, grouped, without_faults
+from samehand.files.identifiers import with_id_column
 from samehand.files.inputs import display_name
 from samehand.files.listing import File, Listing
+from samehand.files.notes import authors_notes
 from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
 from samehand.files.parts import in_parts
+from samehand.files.spellings import Spellings
 from samehand.files.tables import table_parts, table_sources
 from samehand.files.tables.frames import is_frame
+from samehand.files.tables.table import Table
 from samehand.files.texts import named_documents
+from samehand.files.zips import Member
 
 Part = TypeVar("Part", Pairs, Collection)
 # Gives each list of files with what a function makes of it, in order, perhaps on several cores.
@@ -47,10 +53,12 @@ class Options:
 
     columns: Columns = USUAL_COLUMNS
     metadata: Any = None  # a table with the authors of a folder's files
-    on_bad_row: Callable[[str], None] | None = None  # told of each, which then does not stop the work
+    on_bad_row: Callable[[str], None] | None = None  # told of them at the end; they then don't stop the work
     numbered: int = 0  # texts without names are counted on from this
     passed_over: Path | None = None  # a folder that holds no documents, though it may lie among them
     named: bool = True  # whether names matter, and so may not be repeated
+    authors: Sequence[str] | None = None  # if they matter: the spellings that are in use already
+    on_note: Callable[[str], None] | None = None  # told how names and authors were found
 
 
 USUAL = Options()
@@ -71,10 +79,7 @@ def stream_pairs(source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: b
     """What `read_pairs` reads, without labels or other columns."""
     tables, columns, sources, place = pair_tables(source, columns, whole=False)
     truth = place and pan.truth_file(place)
-
-    parts = _unique(
-        ((replace(raw_pairs(table, columns, False), extra={}), table.rows) for table in tables), "ID"
-    )
+    parts = _unique(_pairs(tables, columns), "ID")
     return Stream.begun(
         sources + ((truth,) if truth else ()), parts if keep_going else without_faults(parts, KEEP_GOING)
     )
@@ -88,7 +93,7 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
     columns, sources = options.columns, table_sources(source) if isinstance(source, os.PathLike) else ()
     if isinstance(source, os.PathLike) and is_document_folder(source):
         listing = Listing.of(Path(source), columns, options.metadata, options.passed_over)
-        sources, parts = listing.sources, _files(listing.files, reader, display_name(source))
+        sources, parts = listing.sources, _files(listing, reader, display_name(source))
     elif options.metadata is not None:
         raise misplaced_metadata()
     elif isinstance(source, Collection):
@@ -99,15 +104,42 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
         is_table = isinstance(source, os.PathLike) or is_frame(source)
         numbered = _rows(source, options) if is_table else _given(source, options.numbered)
         parts = _unique(numbered, "document name") if options.named else (part for part, _ in numbered)
+    parts = _noted(parts, options)
     return Stream.begun(
         sources, without_faults(parts) if options.on_bad_row is None else _told(parts, options.on_bad_row)
     )
 
 
+def _pairs(tables: Iterator[Table], columns: Columns) -> Iterator[tuple[Pairs, Sequence[int]]]:
+    for table in tables:
+        columns, notes = (columns, ()) if table.before else with_id_column(table, columns, of_pairs=True)
+        yield replace(raw_pairs(table, columns, False), extra={}, notes=notes), table.rows
+
+
 def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[int]]]:
-    for table in table_parts(source, options.columns):
-        table.before += options.numbered
-        yield raw_texts(table, options.columns, False), table.rows
+    columns = options.columns
+    with closing(Names("title")) as titles:
+        for table in table_parts(source, columns):
+            columns, notes = (columns, ()) if table.before else with_id_column(table, columns, of_pairs=False)
+            table.before += options.numbered
+            texts = raw_texts(table, columns, False, None if options.numbered else titles)
+            yield replace(texts, notes=notes), table.rows
+
+
+def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection]:
+    """With one spelling for each author, if they matter. The notes come at the end."""
+    spellings, texts_by = Spellings(options.authors or ()), Counter[str]()
+    notes, name, rule = list[str](), "", ""
+    for part in parts:
+        if options.authors is not None and part.authors:
+            part = replace(part, authors=spellings.unified(part.authors))
+            texts_by.update(own for at, own in enumerate(part.authors or ()) if at not in part.bad_rows)
+        notes += part.notes
+        name, rule = part.name, part.author_rule
+        yield part
+    if options.on_note:
+        for note in (*notes, *authors_notes(name, texts_by, rule), *spellings.notes(name)):
+            options.on_note(note)
 
 
 def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[int]]]:
@@ -123,27 +155,36 @@ def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[in
 
 
 def _unique(parts: Iterable[tuple[Part, Sequence[int]]], what: str) -> Iterator[Part]:
-    """Each part comes with the numbers of its rows."""
+    """Each part comes with the numbers of its rows. After a repeat, parts are only checked."""
+    faults, remedies = list[str](), list[str]()
     with closing(Names(what)) as names:
         for part, rows in parts:
             names.add(part.name, part.ids if isinstance(part, Pairs) else part.documents, rows)
             if names.are_unique:
                 yield part
-        names.check()
+            else:
+                faults += part.bad_rows.values()
+                remedies += part.remedies
+        with also_checking(lambda: check_rows(faults, remedies)):
+            names.check()
 
 
 def _told(parts: Iterable[Collection], tell: Callable[[str], None]) -> Iterator[Collection]:
+    faults: list[str] = []
     for part in parts:
-        for fault in part.bad_rows.values():
-            tell(fault)
+        faults += part.bad_rows.values()
         yield part
+    for line in grouped(faults):
+        tell(line)
 
 
-def _files(files: list[File], reader: FileReader, name: str) -> Iterator[Collection]:
+def _files(listing: Listing, reader: FileReader, name: str) -> Iterator[Collection]:
     def size(file: File) -> int:
-        return _FILE + (os.path.getsize(file.path) if os.path.isfile(file.path) else 0)  # noqa: PTH113, PTH202
+        if isinstance(file.source, Member):
+            return _FILE + file.source.info.file_size
+        return _FILE + (os.path.getsize(file.source) if os.path.isfile(file.source) else 0)  # noqa: PTH113, PTH202
 
     done = 0
-    for _, texts in reader(read_files, in_parts(files, size)):
+    for _, texts in reader(read_files, in_parts(listing.unpacked(), size)):
         done += len(texts)
-        yield replace(texts, name=name, share=done / len(files))
+        yield replace(texts, name=name, share=done / len(listing.files), author_rule=listing.author_rule)

@@ -10,6 +10,7 @@ import pytest
 
 from samehand.errors import SamehandError
 from samehand.files import check_table_output, write_table
+from samehand.files.tables import write_parts
 
 ORDINARY = ["007", "-5", "+44", "-0.25", "-1e-05", "@ann", "-x7Kq"]
 FORMULAS = ["=1+1", " =A1", "+SUM(A1)", "-2+3", "@SUM(A1)"]
@@ -28,6 +29,22 @@ def test_in_csv_only_formulas_are_marked_as_text(tmp_path):
     with (tmp_path / "out.csv").open(newline="") as stream:
         cells = [row["ID"] for row in csv.DictReader(stream)]
     assert cells == ORDINARY + ["'" + formula for formula in FORMULAS]
+
+
+def test_references_and_names_after_a_sign_stay_text(tmp_path):
+    references, names = ["-A1", "+b22", "@A1", "-1-A1"], ["-Ida", "+x7Kq"]
+    write_table(tmp_path / "out.csv", {"ID": references + names, "author": references + names})
+    rows = [line.split(",") for line in (tmp_path / "out.csv").read_text().splitlines()[1:]]
+    assert rows == [[f"'{cell}"] * 2 for cell in references] + [[name, f"'{name}"] for name in names]
+
+
+def test_accents_get_a_byte_order_mark_but_not_in_a_submission_or_a_pipe(tmp_path, capsys):
+    write_parts(tmp_path / "out.csv", [{"author": ["Ida"]}, {"author": ["Zoë"]}])
+    assert (tmp_path / "out.csv").read_bytes() == "author\nIda\nZoë\n".encode("utf-8-sig")
+    write_table(tmp_path / "out.csv", {"ID": ["é1"], "LABEL": [1]})
+    assert (tmp_path / "out.csv").read_bytes() == "ID,LABEL\né1,1\n".encode()
+    write_table("-", {"author": ["Zoë"]})
+    assert capsys.readouterr().out == "author\nZoë\n"
 
 
 def test_in_excel_every_name_is_exact_and_is_text(tmp_path):

@@ -9,6 +9,7 @@ import numpy as np
 from samehand.errors import SamehandError
 from samehand.files import Columns, Pairs, pan, read_pairs
 from samehand.files.collection import is_document_folder
+from samehand.files.folders import is_folder
 from samehand.files.pairs import pairs_of
 from samehand.files.tables import read_table, table_sources
 from samehand.metrics.contrasts import Contrast, Summary
@@ -22,7 +23,7 @@ _SHOWN_CHARACTERS = 8000
 def read_with_any_labels(source: Path, columns: Columns) -> Pairs:
     """The pairs, with labels if there are any. Bad rows are kept, since a report counts them."""
     if is_document_folder(source):
-        labelled = pan.truth_file(pan.pairs_file(source) or source) is not None
+        labelled = is_folder(source) and pan.truth_file(pan.pairs_file(source) or source) is not None
         return read_pairs(source, columns=columns, labelled=labelled, keep_going=True)
     table, sources = read_table(source, columns), table_sources(source)
     column = table.find("label", columns)

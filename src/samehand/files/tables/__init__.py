@@ -19,9 +19,10 @@ from samehand.files.inputs import (
     is_standard_stream,
     opened,
 )
-from samehand.files.outputs import check_output, replacing_file, standard_output
+from samehand.files.outputs import STANDARD_OUTPUT, check_output, replacing_file, standard_output
 from samehand.files.tables.frames import from_frame, is_frame
 from samehand.files.tables.table import Table
+from samehand.files.zips import Member, is_zip, members
 
 FORMATS = {
     ".csv": "delimited",
@@ -65,6 +66,12 @@ def shards(source: object) -> list[Path]:
     return sorted(found, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), path.as_posix()))
 
 
+def zipped_table(source: Any) -> Member | None:
+    """The one file of a zip such as test.csv.zip, if that is a table."""
+    files = members(source) if is_zip(source) else []
+    return files[0] if len(files) == 1 and is_table(files[0].path) else None
+
+
 def read_table(source: Any, columns: Columns) -> Table:
     """The table at a path, on standard input ("-") or in a DataFrame. It has at least one row."""
     if files := shards(source):
@@ -74,7 +81,10 @@ def read_table(source: Any, columns: Columns) -> Table:
 
 def table_parts(source: Any, columns: Columns) -> Iterator[Table]:
     """The same table a part at a time, or that of a folder of `shards`. No part is empty."""
-    if is_frame(source):
+    source = zipped_table(source) or source
+    if isinstance(source, Member):
+        name, parts = source.name, _file_parts(source, columns)
+    elif is_frame(source):
         name, parts = _FRAME, from_frame(source, _FRAME)
     elif isinstance(source, str | os.PathLike):
         files = shards(source)
@@ -93,9 +103,10 @@ def table_parts(source: Any, columns: Columns) -> Iterator[Table]:
         raise SamehandError(f"{name}: the table has no rows.\nIt needs a header and at least one row.")
 
 
-def _file_parts(path: PathLike, columns: Columns) -> Iterator[Table]:
-    name, suffix = display_name(path), Path(path).suffix.lower()
-    with opened(path, TABLE_LIMIT) as file:
+def _file_parts(path: PathLike | Member, columns: Columns) -> Iterator[Table]:
+    name = path.name if isinstance(path, Member) else display_name(path)
+    suffix = Path(name).suffix.lower()
+    with path.copied() if isinstance(path, Member) else opened(path, TABLE_LIMIT) as file:
         if suffix in _OTHER_SPREADSHEETS:
             raise SamehandError(f"{name}: samehand does not read {suffix} files.\nSave it as .xlsx or .csv.")
         start = file.read(MEGABYTE)
@@ -148,8 +159,9 @@ def write_parts(
     check_table_output(path, inputs)
     plain = ({header: _plain(values) for header, values in part.items()} for part in parts)
     kind = FORMATS.get(Path(path).suffix.lower(), "delimited")
+    name = STANDARD_OUTPUT if is_standard_stream(path) else display_name(path)
     with standard_output() if is_standard_stream(path) else replacing_file(path) as stream:
-        import_module(f"{__name__}.{kind}").write(stream, plain, display_name(path))
+        import_module(f"{__name__}.{kind}").write(stream, plain, name)
 
 
 def _plain(values: Iterable[Any]) -> Any:

@@ -1,7 +1,10 @@
 """CSV and TSV."""
 
+import codecs
 import csv
 import re
+import shutil
+import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -10,7 +13,8 @@ from typing import IO
 
 from samehand.errors import SamehandError
 from samehand.files.columns import Columns, header_score
-from samehand.files.inputs import as_text, encoding_of, encoding_of_file, size_of
+from samehand.files.inputs import MEGABYTE, as_text, encoding_of, encoding_of_file, size_of
+from samehand.files.outputs import STANDARD_OUTPUT
 from samehand.files.tables.table import (
     HEADER_SEARCH_ROWS,
     Part,
@@ -25,8 +29,12 @@ _SEPARATORS = ",;\t|"
 _PROSE = re.compile(r", [a-z]+ [a-z]|[.?!]$")  # as in "Of author, text, and reader"
 _LONGEST_CELL = 2**31 - 1
 
-# A spreadsheet runs a cell that starts with = + - or @. A bare number or name (-5, @ann) can do no harm.
-_FORMULA = re.compile(r"\s*(=|[-+@](?![\w.-]*\Z|[\d.]+[eE]\+\d+\Z))")
+# A spreadsheet runs a cell that starts with = + - or @, unless it is a number or a handle such as @ann.
+_FORMULA = re.compile(r"(?![-+]([0-9]*(\.[0-9]*)?|[0-9.]+[eE][-+]?[0-9]+)\Z|@[\w.]*\Z)[-+=@]")
+_REFERENCE = re.compile(r"[-+@]([\w.-]*[.-])?[A-Za-z]{1,3}\d{1,7}(?!\w)")  # to a cell, as in -A1
+# Other programs match rows by ID, so one such as -x7Kq stays as it is. It can compute nothing.
+_BARE_ID = re.compile(r"[-+@][\w.-]*\Z")
+_SUBMISSION = ("ID", "LABEL")
 # Unlike the csv module, quote every separator that a spreadsheet might split at, and a lone CR.
 _NEEDS_QUOTES = re.compile('[,;\t"\r\n]')
 
@@ -98,14 +106,25 @@ def starts_with_header(path: Path, columns: Columns) -> bool:
 
 def write(stream: IO[bytes], parts: Iterable[Part], name: str) -> None:
     separator = "\t" if name.lower().endswith(".tsv") else ","
+    with tempfile.SpooledTemporaryFile(MEGABYTE) as body:
+        headers, is_ascii = tuple[str, ...](), True
+        for at, part in enumerate(parts):
+            headers = tuple(part)
+            columns = ([_spelt(value, header == "ID") for value in own] for header, own in part.items())
+            rows = chain([] if at else [map(_spelt, headers)], zip(*columns, strict=True))
+            text = "".join((separator.join(row) or '""') + "\n" for row in rows)
+            is_ascii &= text.isascii()
+            body.write(text.encode("utf-8", "backslashreplace"))
+        # Excel reads UTF-8 only after a byte order mark. A submission and a pipe are read by programs.
+        if not (is_ascii or headers == _SUBMISSION or name == STANDARD_OUTPUT):
+            stream.write(codecs.BOM_UTF8)
+        body.seek(0)
+        shutil.copyfileobj(body, stream)
 
-    def spelt(value: object) -> str:
-        text = "" if value is None else str(value)
-        if _FORMULA.match(text):
-            text = "'" + text
-        return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
-    for at, part in enumerate(parts):
-        rows = chain([] if at else [tuple(part)], zip(*part.values(), strict=True))
-        lines = ((separator.join(map(spelt, row)) or '""') + "\n" for row in rows)
-        stream.write("".join(lines).encode("utf-8", "backslashreplace"))
+def _spelt(value: object, is_id: bool = False) -> str:
+    text = "" if value is None else str(value)
+    if isinstance(value, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
+        runs = _FORMULA.match(text.lstrip()) and not (is_id and _BARE_ID.match(text))
+        text = "'" + text if runs or _REFERENCE.match(text.lstrip()) else text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -14,7 +14,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 
 from samehand.errors import SamehandError
-from samehand.files.archives import UNPACKED_DOCUMENT_LIMIT, Archive, damaged
+from samehand.files.archives import Archive, damaged, unpacked_limit
 from samehand.files.columns import Columns
 from samehand.files.inputs import MEGABYTE
 from samehand.files.tables.table import (
@@ -30,7 +30,6 @@ from samehand.files.tables.table import (
 from samehand.files.terminal import quoted
 
 UNPACKED_LIMIT = 2_000 * MEGABYTE
-_MOST_INFLATION = 100  # prose packs to about a third, and columns of numbers to about a tenth
 _MOST_ROWS = 1_048_576
 _LONGEST_CELL = 32_767
 
@@ -40,8 +39,13 @@ _NEEDS_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 def read(file: IO[bytes], name: str, columns: Columns) -> Iterator[Table]:
     data = file.read()
-    limit = min(UNPACKED_LIMIT, max(UNPACKED_DOCUMENT_LIMIT, _MOST_INFLATION * len(data)))
-    Archive(data, name, "Excel", limit).check_parts()
+    archive = Archive(data, name, "Excel", unpacked_limit(len(data), UNPACKED_LIMIT))
+    if not archive.has_folder("xl"):
+        raise SamehandError(
+            f"{name}: this is a zip archive or a document, where a table is needed.\n"
+            "Unpack it and name the table, or save that as .xlsx or .csv."
+        )
+    archive.check_parts()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # about styles and extensions, which hold no cells

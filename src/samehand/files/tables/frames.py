@@ -27,5 +27,5 @@ def from_frame(frame: Any, name: str) -> Iterator[Table]:
         part = from_columns(
             name, headers, [list(map(cell_of, own)) for own in values], range(first + 1, stop + 1)
         )
-        part.share = stop / len(frame)
+        part.share, part.is_frame = stop / len(frame), True
         yield part

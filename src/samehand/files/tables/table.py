@@ -9,6 +9,7 @@ from typing import Self, cast
 from samehand.errors import SamehandError
 from samehand.files.columns import Columns, find_column, header_score
 from samehand.files.parts import in_parts
+from samehand.files.terminal import quoted
 
 Cell = str | tuple[str, ...]
 Row = tuple[int, list[str]]
@@ -22,7 +23,15 @@ OVERFULL_REMEDY = (
     "Put quotation marks round each text that holds the separator, or give every column a header."
 )
 
-_PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
+ERROR_REMEDY = "Put the value in place of each error, in the spreadsheet, and save it again."
+
+PANDAS_INDEX = re.compile(r"|Unnamed: \d+(\.\d+)?|__index_level_\d+__")
+# What a failed formula leaves in Excel, Google Sheets and LibreOffice, in their commoner languages.
+_ERROR = re.compile(
+    r"#(N/[ABD]|NV|Н/Д|GETTING_DATA|ERROR!|[¡¿]?(NAME|NOM|NOMBRE|NOME|NAAM|ИМЯ)\?"
+    r"|¡?(VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|WERT|BEZUG|ZAHL|VALEUR|NOMBRE"
+    r"|VALOR|VALORE|RIF|WAARDE|VERW|ЗНАЧ|ССЫЛКА)!)|Err:5\d\d"
+)
 
 
 @dataclass
@@ -36,6 +45,7 @@ class Table:
     overfull: set[int] = field(default_factory=set)  # positions of rows with more cells than headers
     before: int = 0  # rows in the earlier parts
     share: float = 1.0  # of the input, that has been read
+    is_frame: bool = False
 
     @classmethod
     def join(cls, parts: Iterable[Self]) -> Self:
@@ -43,7 +53,7 @@ class Table:
         rows: list[int] = []
         whole = cls("", [], [], rows)
         for part in parts:
-            whole.name, whole.headers = part.name, part.headers
+            whole.name, whole.headers, whole.is_frame = part.name, part.headers, part.is_frame
             whole.cells += [[""] * len(rows) for _ in part.cells[len(whole.cells) :]]
             for column, cells in zip(whole.cells, part.cells, strict=True):
                 column += cells
@@ -69,8 +79,13 @@ class Table:
         return {
             header: self.strings(column)
             for column, header in enumerate(self.headers)
-            if column not in skipped and not _PANDAS_INDEX.fullmatch(header)
+            if column not in skipped and not PANDAS_INDEX.fullmatch(header)
         }
+
+
+def error_in(what: str, value: str) -> str:
+    """The fault, if this value is a spreadsheet's error such as #N/A. Otherwise it is empty."""
+    return f"the {what} is the spreadsheet error {quoted(value)}." if _ERROR.fullmatch(value) else ""
 
 
 def cell_of(value: object) -> Cell:

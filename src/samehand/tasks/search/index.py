@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from samehand.batches import one_blas_thread, spread
 from samehand.errors import SamehandError
-from samehand.files.authors import author_name
 from samehand.files.inputs import PathLike, display_name
+from samehand.files.spellings import author_key
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
 from samehand.tasks.search.folder import (
@@ -25,7 +25,7 @@ from samehand.tasks.search.folder import (
 from samehand.tasks.search.hits import Hits
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
-from samehand.tasks.search.writing import check_nothing_lost, with_texts, without_texts
+from samehand.tasks.search.writing import author_names, check_nothing_lost, with_texts, without_texts
 from samehand.verifier.storage import ModelSource, load_model
 
 
@@ -83,8 +83,7 @@ class Index:
         documents, authors = (
             [names] if isinstance(names, str) else list(map(str, names)) for names in (documents, authors)
         )
-        authors = [author_name(author) for author in authors]
-        return -self._change(lambda now: without_texts(now, documents, authors, progress))
+        return -self._change(lambda now: without_texts(now, documents, _as_spelt(now, authors), progress))
 
     def _change(self, change: Callable[[Snapshot], Contents]) -> int:
         with writing(self.folder, anew=False):
@@ -140,8 +139,21 @@ def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **optio
     return Index(folder, model=model).search(queries, **options)
 
 
+def _as_spelt(snapshot: Snapshot, authors: Sequence[str]) -> list[str]:
+    """Every spelling that the index has of these authors. One that it lacks stays as it is."""
+    spellings: dict[str, list[str]] = {}
+    for name in author_names(snapshot) if authors else ():
+        spellings.setdefault(author_key(name), []).append(name)
+    return [name for author in authors for name in spellings.get(author_key(author), [author])]
+
+
 def _with(
     snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
 ) -> Contents:
-    reading = dataclasses.replace(reading, numbered=snapshot.contents.numbered, passed_over=snapshot.folder)
+    reading = dataclasses.replace(
+        reading,
+        numbered=snapshot.contents.numbered,
+        passed_over=snapshot.folder,
+        authors=author_names(snapshot),
+    )
     return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)

@@ -86,6 +86,11 @@ def without_texts(
     return replace(index.contents, segments=tuple(files), texts=left)
 
 
+def author_names(index: Snapshot) -> list[str]:
+    hashes, firsts = np.unique(index.hashes("authors"), return_index=True)
+    return [record.author for record in index.records(firsts[hashes > 0])]
+
+
 def check_nothing_lost(folder: Path, earlier: Sequence[str], later: Sequence[str]) -> None:
     """Refuse to put `later` segments in the place of `earlier` ones that hold other texts."""
     dropped, added = set(earlier) - set(later), set(later) - set(earlier)
