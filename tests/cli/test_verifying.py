@@ -78,6 +78,9 @@ def test_predict_says_what_it_left_out_and_keeps_its_standard_input(run, tmp_pat
     assert "left out quoted reply (3 words in 1 pair)" in run("predict", "t.csv", "-o", "out.csv").stderr
     with (tmp_path / "t.csv").open() as stream:
         assert "also an input" in run("predict", "-", "-o", "t.csv", stdin=stream).stderr
+    piped = (tmp_path / "t.csv").read_text()
+    assert "table of pairs" in run("predict", "-", "-o", "t.csv", input=piped).stderr
+    assert run("predict", "-", "-o", "out.csv", input=piped).returncode == 0
 
 
 def test_columns_can_be_named_and_pan_answers_written(run, tmp_path, labelled_pairs):

@@ -16,7 +16,7 @@ from samehand.files import (
 )
 from samehand.files.answers import write_answer_rows
 from samehand.files.faults import also_checking
-from samehand.files.inputs import display_name
+from samehand.files.inputs import display_name, is_standard_stream
 from samehand.files.notes import LeftOutTotal
 from samehand.files.tables import write_parts
 
@@ -51,6 +51,8 @@ def predict(
         stream = stream_pairs(pairs, columns=columns, keep_going=keep_going)
     inputs = [*stream.sources, *(ignore or []), *system_files(model), *options.kept_clear(pairs, train)]
     (check_output if is_answers_file(output) else check_table_output)(output, inputs)
+    if is_standard_stream(pairs):
+        _check_not_piped(output, columns)
     chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
     if clues and not hasattr(chosen.fitted, "clues"):
         raise SamehandError(f"{chosen.name} gives no clues.\nLeave out --clues, or use --recipe llm-judge.")
@@ -79,3 +81,19 @@ def predict(
     notes(left_out.notes(display_name(pairs), "pair"))
     labelled = f"{counts['pairs']:,} pairs, of which {counts['same']:,} are labelled 1"
     note(f"{output}: {labelled}. Model: {chosen.name}.")
+
+
+def _check_not_piped(output: Path, columns: Columns) -> None:
+    """A pipe does not tell where it comes from, as in `cat t.csv | samehand predict - -o t.csv`."""
+    from samehand.files.streams import stream_pairs
+
+    if is_standard_stream(output):
+        return
+    try:
+        stream_pairs(output, columns=columns, keep_going=True)
+    except SamehandError:
+        return
+    raise SamehandError(
+        f"{display_name(output)}: this is a table of pairs, and may be the one on standard input.\n"
+        "Choose another name for the output. Nothing was written."
+    )

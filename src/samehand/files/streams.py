@@ -28,7 +28,7 @@ from samehand.files.faults import Names, also_checking, check_rows, grouped, wit
 from samehand.files.identifiers import with_id_column
 from samehand.files.inputs import display_name
 from samehand.files.listing import File, Listing
-from samehand.files.notes import authors_notes
+from samehand.files.notes import LeftOutTotal, authors_notes
 from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
 from samehand.files.parts import in_parts
 from samehand.files.spellings import Spellings
@@ -128,17 +128,19 @@ def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[
 
 def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection]:
     """With one spelling for each author, if they matter. The notes come at the end."""
-    spellings, texts_by = Spellings(options.authors or ()), Counter[str]()
+    spellings, texts_by, left_out = Spellings(options.authors or ()), Counter[str](), LeftOutTotal()
     notes, name, rule = list[str](), "", ""
     for part in parts:
         if options.authors is not None and part.authors:
             part = replace(part, authors=spellings.unified(part.authors))
             texts_by.update(own for at, own in enumerate(part.authors or ()) if at not in part.bad_rows)
         notes += part.notes
+        left_out.add(part.left_out)
         name, rule = part.name, part.author_rule
         yield part
     if options.on_note:
-        for note in (*notes, *authors_notes(name, texts_by, rule), *spellings.notes(name)):
+        notes += *authors_notes(name, texts_by, rule), *spellings.notes(name), *left_out.notes(name, "text")
+        for note in notes:
             options.on_note(note)
 
 

@@ -26,6 +26,7 @@ LAYOUTS = {
     "empty rows": [[], CLEAN[0], ["", "", ""], CLEAN[1], [" "], CLEAN[2], []],
     "index column": [[str(n) if n else "", *row] for n, row in enumerate(CLEAN)],
     "empty columns": [["", *row, "", ""] for row in CLEAN],
+    "code fence": [["```csv"], *CLEAN, ["```"]],
     "joined files": [*CLEAN[:2], CLEAN[0], CLEAN[2]],
 }
 

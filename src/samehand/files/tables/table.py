@@ -116,6 +116,10 @@ def is_filled(cells: list[str]) -> bool:
     return any(map(str.strip, cells))
 
 
+def _is_fence(cells: list[str]) -> bool:
+    return cells[0] == "```" and not is_filled(cells[1:])
+
+
 def best_header(rows: Sequence[Row], columns: Columns) -> tuple[int, int]:
     """The score and the position of the row that looks most like the header."""
     scores = [header_score(cells, columns) for _, cells in rows] or [0]
@@ -133,8 +137,8 @@ def from_grid(name: str, grid: Iterable[Row], columns: Columns) -> Iterator[Tabl
     headers = [header.strip() for header in header_row]
     while not headers[-1]:
         headers.pop()
-    # A second header is that of another file, joined on.
-    body = (row for row in chain(top[start + 1 :], filled) if row[1] != header_row)
+    # A second header is that of another file, joined on. A code fence ends a table that was pasted.
+    body = (row for row in chain(top[start + 1 :], filled) if row[1] != header_row and not _is_fence(row[1]))
     for part in in_parts(body, lambda row: sum(map(len, row[1]))):
         numbers, rows = zip(*part, strict=True)
         cells = [[row[column] if column < len(row) else "" for row in rows] for column in range(len(headers))]
