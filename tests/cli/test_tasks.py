@@ -64,8 +64,28 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
         Path(f"pan/problem-{number}.txt").write_text("\n".join(paragraphs), "utf-8")
         Path(f"pan/truth-problem-{number}.json").write_text('{"changes": [0, 1]}')
     samehand("segment pan --train pan -o out")
-    assert json.loads(Path("out/solution-problem-5.json").read_text()) == {"changes": [0, 1]}
+    assert json.loads(Path("out/solution-problem-5.json").read_text()) == {
+        "changes": [0, 1],
+        "multi-author": 1,
+        "paragraph-authors": [1, 1, 2],
+    }
     assert json.loads(samehand("segment pan/problem-0.txt --json"))["paragraphs"] == 3
+
+
+@pytest.mark.parametrize("line", ["attribute asked --known known", "segment asked/0.txt", "cluster asked"])
+def test_a_task_says_what_it_left_out(samehand, line):
+    with Path("asked/0.txt").open("a") as stream:
+        stream.write("\n\n> Are you coming?")
+    said = "left out quoted reply (3 words in 1 text)."
+    assert said in samehand(line)
+    assert json.loads(samehand(f"{line} --json"))["cautions"][-1].endswith(said)
+    assert said in CliRunner().invoke(app, [*line.split(), "-o", "-"]).stderr
+
+
+def test_an_index_inside_a_folder_is_not_among_its_texts(samehand):
+    before = samehand("cluster known")
+    samehand("index known -o known/index")
+    assert samehand("cluster known") == before
 
 
 @pytest.mark.parametrize(
@@ -77,6 +97,8 @@ def test_segment_trains_on_pans_problems_and_writes_their_solutions(samehand, wr
         ("cluster known -o a.csv --edges a.csv", "one place"),
         ("cluster known -o a.csv --picture a.gif", "not a picture"),
         ("cluster known -o a.csv --newick known/Ann_0.txt", "also an input"),
+        ("cluster known -o known/groups.csv", "inside the input folder"),
+        ("attribute asked --known known --html asked/page.html", "inside the input folder"),
         ("attribute asked --known asked", "author is not given"),
         ("attribute asked --known known --recipe stack", "no recipe"),
         ("segment empty -o out", "style-change"),

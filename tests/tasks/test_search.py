@@ -109,6 +109,12 @@ def test_a_removed_text_is_in_no_file(made, prose, write_as):
     assert made.search(write_as(1, 99, 9)) == before
 
 
+def test_an_author_in_another_letter_case_is_the_same_author(made, prose):
+    made.add({"WRITER 3": [prose.known]})
+    assert made.search(prose.known, by_author=True).searched == 20
+    assert made.remove(authors="Writer 3") == 5
+
+
 def test_removing_an_unknown_name_removes_nothing(made):
     with pytest.raises(SamehandError, match='no text has the name "nobody"'):
         made.remove(["0-0", "nobody"])
@@ -133,7 +139,7 @@ def test_during_a_write_searches_see_the_old_index_and_a_second_writer_is_refuse
                 [Index(made.folder).search(prose.known), run("index", "-o", made.folder, "--remove", "0-0")]
             )
 
-    samehand.index(posts[:60], made.folder, progress=meanwhile)
+    samehand.index(posts[:60], made.folder, replace=True, progress=meanwhile)
     assert seen[0] == before and "another program is writing" in seen[1].stderr
     assert len(made) == 60
 
@@ -169,7 +175,7 @@ def test_a_killed_build_leaves_the_old_index_and_resumes(
     monkeypatch.setattr(
         writing, "_segment", lambda model, part: profiled.append(len(part)) or segment(model, part)
     )
-    samehand.index(posts[:70], made.folder)
+    samehand.index(posts[:70], made.folder, replace=True)
     assert profiled == [20, 10]
     assert stored(made).count(b"writer ") == len(made) == 70
 
@@ -212,6 +218,45 @@ def test_damage_is_named(made, prose, pattern, damage, message):
         samehand.search(made.folder, prose.known, top=80)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "damage"),
+    [
+        ("texts-*", lambda data: data[:-9]),
+        ("texts-*", lambda data: data.replace(b"writer 3", b"writer 4")),
+        ("texts-*", lambda data: data[:2000] + bytes(50) + data[2050:]),
+        ("*.json", lambda data: b"[]"),
+        ("model-*/calibration*", lambda data: data[:-9]),
+        ("model-*/*.json", lambda data: b""),
+    ],
+)
+def test_building_again_repairs_damage(made, posts, prose, pattern, damage):
+    before, (file,) = made.search(prose.known, top=80), made.folder.glob(pattern)
+    sound = file.read_bytes()
+    file.write_bytes(damage(sound))
+    assert samehand.index(posts, made.folder).search(prose.known, top=80) == before
+    assert file.read_bytes() == sound
+
+
+def test_an_index_is_replaced_only_by_all_of_its_texts_or_when_told(made, posts, prose):
+    made.add({"letter": prose.known})
+    before = stored(made)
+    for texts, lacked in (posts, 1), ([prose.stranger], 81):
+        with pytest.raises(SamehandError, match=rf"lacks {lacked} of its texts.\n.*--add.*--replace"):
+            samehand.index(texts, made.folder)
+    assert stored(made) == before
+    assert len(samehand.index([prose.stranger, prose.known, *posts["text"]], made.folder)) == 82
+    assert len(samehand.index([prose.stranger], made.folder, replace=True)) == 1
+
+
+def test_a_build_whose_last_rename_fails_is_kept_and_resumes(posts, tmp_path, failing_renames, monkeypatch):
+    with pytest.raises(SamehandError, match="cannot be replaced"):
+        samehand.index(posts, tmp_path / "index", progress=lambda *_: failing_renames(99, "index.json"))
+    failing_renames(0)
+    monkeypatch.setattr(writing, "_segment", lambda *_: pytest.fail("a part was profiled again"))
+    assert len(samehand.index(posts, tmp_path / "index")) == 80
+    assert not list((tmp_path / "index").glob("*.tmp"))
+
+
 def test_no_texts_do_not_replace_an_index(made):
     with pytest.raises(SamehandError, match="no text to index"):
         samehand.index([], made.folder)
@@ -248,6 +293,7 @@ def test_the_commands_index_a_folder_that_holds_the_index_and_search_it(run, wri
     for writer in range(3):
         (tmp_path / f"Writer{writer}_essay.txt").write_text(write_as(writer, 400, 0))
     assert [run("index", ".", "-o", "index").stderr for _ in range(2)] == [
+        ".: 3 authors, by file name (Author_Title): Writer0 (1), Writer1 (1), Writer2 (1).\n"
         "index: 3 texts in the index.\n"
     ] * 2
     (tmp_path / "query.txt").write_text(write_as(1, 400, 1))

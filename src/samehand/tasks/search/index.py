@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+import dataclasses
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from samehand.batches import one_blas_thread, spread
 from samehand.errors import SamehandError
-from samehand.files.authors import author_name
 from samehand.files.inputs import PathLike, display_name
+from samehand.files.spellings import author_key
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
-from samehand.tasks.search.folder import Contents, commit, model_name, read_contents, writing
+from samehand.tasks.search.folder import (
+    Contents,
+    commit,
+    model_name,
+    read_contents,
+    store_model,
+    stored_segments,
+    writing,
+)
 from samehand.tasks.search.hits import Hits
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
-from samehand.tasks.search.writing import with_texts, without_texts
-from samehand.verifier.storage import ModelSource, load_model, save_model
+from samehand.tasks.search.writing import author_names, check_nothing_lost, with_texts, without_texts
+from samehand.verifier.storage import ModelSource, load_model
 
 
 class Index:
@@ -75,8 +83,7 @@ class Index:
         documents, authors = (
             [names] if isinstance(names, str) else list(map(str, names)) for names in (documents, authors)
         )
-        authors = [author_name(author) for author in authors]
-        return -self._change(lambda now: without_texts(now, documents, authors, progress))
+        return -self._change(lambda now: without_texts(now, documents, _as_spelt(now, authors), progress))
 
     def _change(self, change: Callable[[Snapshot], Contents]) -> int:
         with writing(self.folder, anew=False):
@@ -103,23 +110,26 @@ def index(
     folder: PathLike,
     *,
     model: ModelSource = None,
+    replace: bool = False,
     scheduler: str | None = None,
     reading: Options = USUAL,
     progress: Progress = silent,
 ) -> Index:
-    """Profile texts into a folder, in place of any index there. A stopped build resumes when called again.
+    """Profile texts into a folder. Called again, it resumes a stopped build and repairs a damaged index.
+
+    An index that is there is built anew only if `texts` has all of its texts, or with `replace`.
 
     `texts` is the `Path` of a table, a folder or a file; a DataFrame; any iterable of texts; or a mapping
     from names to texts, or from authors to lists of texts.
     """
     folder, chosen = Path(folder), load_model(model)
     with writing(folder, anew=True):
-        name = model_name(chosen)
-        if not (folder / name).exists():
-            save_model(chosen, folder / name)
+        earlier, name = stored_segments(folder), store_model(folder, chosen)
         contents = _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress)
         if not contents.texts:
             raise SamehandError("There is no text to index.\nGive at least one. Nothing was written.")
+        if not replace:
+            check_nothing_lost(folder, earlier, contents.segments)
         commit(folder, contents)
     return Index(folder)
 
@@ -129,8 +139,21 @@ def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **optio
     return Index(folder, model=model).search(queries, **options)
 
 
+def _as_spelt(snapshot: Snapshot, authors: Sequence[str]) -> list[str]:
+    """Every spelling that the index has of these authors. One that it lacks stays as it is."""
+    spellings: dict[str, list[str]] = {}
+    for name in author_names(snapshot) if authors else ():
+        spellings.setdefault(author_key(name), []).append(name)
+    return [name for author in authors for name in spellings.get(author_key(author), [author])]
+
+
 def _with(
     snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
 ) -> Contents:
-    reading = replace(reading, numbered=snapshot.contents.numbered, passed_over=snapshot.folder)
+    reading = dataclasses.replace(
+        reading,
+        numbered=snapshot.contents.numbered,
+        passed_over=snapshot.folder,
+        authors=author_names(snapshot),
+    )
     return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)
