@@ -34,11 +34,14 @@ def one_sided_marks(
     width = int(lexicon.surface_kinds.max()) + 1
     cells = sides * width + kinds
     counts = np.bincount(cells, minlength=size * width).reshape(size, width)
-    totals, counts = counts[:, 1:].sum(1), counts[:, 2:]
+    totals, words, counts = counts[:, 1:].sum(1), counts[:, 1], counts[:, 2:]
     # A side with no marks at all lacks the seldom used ones too.
     is_mark = np.arange(width - 2) > 0
     bare = _one_sided(counts[:, is_mark].sum(1, keepdims=True), totals)
     lacking = _one_sided(counts, totals) | bare & is_mark
+    # With more of these than words, a side is code or a table, and must not be made to pass for prose.
+    lost = (counts * np.repeat(lacking, 2, axis=0)).sum(1)
+    lacking[(lost > words).reshape(-1, 2).any(1)] = False
     if not lacking.any():
         return np.zeros(len(symbols), bool)
     return np.repeat(np.pad(lacking, ((0, 0), (2, 0))), 2, axis=0).take(cells)
