@@ -3,7 +3,6 @@ import subprocess
 import sys
 import threading
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -77,6 +76,13 @@ def test_the_same_ratio_says_less_in_a_larger_collection(posts, prose, tmp_path)
     assert among.chance_hits == pytest.approx(721 * alone.chance_hits)
     assert (alone.verdict, among.verdict) == ("same", "inconclusive")
     assert among.probability < 0.5 < alone.probability
+
+
+def test_a_hit_that_is_called_the_same_says_that_imitation_was_not_tested(made, prose):
+    hits = made.search(prose.known, top=1)
+    same = replace(hits, hits=(replace(hits[0], verdict="same"),))
+    assert "imitation was not tested" in " ".join(same.notes()) and "imitation" in str(same)
+    assert "imitation" not in str(hits)
 
 
 def test_adding_gives_the_index_of_the_whole(made, posts, write_as, tmp_path):
@@ -209,6 +215,7 @@ def test_an_index_keeps_its_model_and_refuses_another(posts, labelled_pairs, pro
         ("*.json", lambda data: data.replace(b'"texts-', b'"../texts-'), "not its own"),
         ("*.json", lambda data: b"[]", "damaged"),
         ("*.json", lambda data: data.replace(b'"format": 1', b'"format": 9'), "Upgrade samehand"),
+        ("*.json", lambda data: data.replace(b'"features": ', b'"features": 9'), "Upgrade samehand"),
     ],
 )
 def test_damage_is_named(made, prose, pattern, damage, message):
@@ -272,14 +279,6 @@ def test_bad_rows_can_be_named_and_left_out(run, prose, tmp_path):
 def test_a_folder_that_is_no_index_is_named(tmp_path):
     with pytest.raises(SamehandError, match=r"^[^(]*not an index"):
         Index(tmp_path)
-
-
-def test_an_index_of_format_1_gives_the_hits_that_it_gave():
-    """It holds invented texts, and the small model of the test of model format 1."""
-    stored = Path(__file__).parents[1] / "stored"
-    query, expected = json.loads((stored / "index-1.json").read_bytes())
-    hits = samehand.search(stored / "index-1", query, top=3)
-    assert {hit.document: hit.log10_lr for hit in hits} == pytest.approx(expected, abs=1e-4)
 
 
 def test_someone_elses_folder_is_left_alone(posts, tmp_path):

@@ -20,9 +20,10 @@ from samehand.files.drafts import DRAFT
 from samehand.files.inputs import display_name
 from samehand.files.outputs import WriteFailed
 from samehand.verifier.model import Model
-from samehand.verifier.storage import load_model, model_contents, save_model
+from samehand.verifier.storage import load_model, model_digest, save_model
 
 FORMAT = 1
+FEATURES = 2  # raised whenever one model would give a text other keys or sketches than it did
 DESCRIPTION = "samehand-index.json"
 
 _LOCK = ".samehand-index.lock"
@@ -35,14 +36,13 @@ class Contents:
     segments: tuple[str, ...] = ()
     texts: int = 0
     numbered: int = 0  # texts without a name are counted on from this
+    features: int = FEATURES
+    former_model: str | None = None  # the fingerprint of a shipped model that a migration replaced
 
 
 def model_name(model: Model) -> str:
     """Named after its numbers, so that two models never share a name."""
-    digest = hashlib.sha256()
-    for data in model_contents(model).values():
-        digest.update(data)
-    return f"model-{digest.hexdigest()[:16]}"
+    return f"model-{model_digest(model)[:16]}"
 
 
 def store_model(folder: Path, model: Model) -> str:
@@ -101,7 +101,11 @@ def read_contents(folder: Path, *, finished: bool = True) -> Contents:
             tuple(described["segments"]),
             int(described["texts"]),
             int(described["numbered"]),
+            int(described.get("features", 1)),
+            described.get("former_model"),
         )
+        if contents.features > FEATURES:
+            raise SamehandError(f"{name}: a later version of samehand made this index.\nUpgrade samehand.")
         if not all(map(_SEGMENT.fullmatch, contents.segments)) or not (
             contents.model is None or _MODEL.fullmatch(contents.model)
         ):
@@ -133,13 +137,11 @@ def writing(folder: Path, *, anew: bool) -> Iterator[None]:
         folder.mkdir(exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise SamehandError(
+        raise WriteFailed(
             f"{name}: another program is writing this index.\nTry again when it has finished."
         ) from None
     except OSError as error:
-        raise SamehandError(
-            f"{name}: cannot be written ({error.strerror}).\nCheck its permissions."
-        ) from error
+        raise WriteFailed(f"{name}: cannot be written ({error.strerror}).\nCheck its permissions.") from error
     try:
         if not (folder / DESCRIPTION).exists():
             commit(folder, Contents(None))

@@ -55,6 +55,8 @@ class Hits(Printed, Sequence[Hit]):
             yield f"{query} and {document} are copies, wholly or mostly. Copied text is no evidence of style."
         for query, caution in self.cautions:
             yield f"Caution, {query}: {caution}"
+        if any(hit.verdict == "same" for hit in self.hits):
+            yield 'A verdict of "same" is not proof, and imitation was not tested.'
 
     def lines(self) -> Iterator[str]:
         searched = counted(self.searched, "author" if self.by_author else "text")

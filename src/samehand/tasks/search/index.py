@@ -10,36 +10,49 @@ from typing import Any
 from samehand.batches import one_blas_thread, spread
 from samehand.errors import SamehandError
 from samehand.files.inputs import PathLike, display_name
+from samehand.files.outputs import WriteFailed
 from samehand.files.spellings import author_key
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
 from samehand.tasks.search.folder import (
+    FEATURES,
     Contents,
     commit,
-    model_name,
     read_contents,
     store_model,
     stored_segments,
     writing,
 )
 from samehand.tasks.search.hits import Hits
+from samehand.tasks.search.migration import fingerprint, successor
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
-from samehand.tasks.search.writing import author_names, check_nothing_lost, with_texts, without_texts
+from samehand.tasks.search.writing import (
+    author_names,
+    check_nothing_lost,
+    profiled_again,
+    with_texts,
+    without_texts,
+)
+from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model
 
 
 class Index:
     """An index on disk. It keeps what it has loaded, and each call sees the latest finished write.
 
-    It always uses the model that made it. If `model` is given and is another, that is an error.
+    It uses the model that made it. If `model` is given and is another, that is an error. An index of an
+    earlier release is migrated from its stored texts when it is first searched or added to.
     """
 
     def __init__(self, folder: PathLike, *, model: ModelSource = None) -> None:
         self.folder = Path(folder)
-        self._expected = None if model is None else model_name(load_model(model))
+        self._expected = None if model is None else fingerprint(load_model(model))
+        self._checked: Model | None = None
         self._snapshot: Snapshot | None = None
-        self._check_model(read_contents(self.folder))
+        read_contents(self.folder)
+        if model is not None:
+            self._now()
 
     def __len__(self) -> int:
         return read_contents(self.folder).texts
@@ -57,6 +70,12 @@ class Index:
         progress: Progress = silent,
     ) -> Hits:
         """The `top` texts, or authors, for each query. `queries` is given as the texts of `index` are."""
+        try:
+            self._migrate(None, reading, progress)
+        except WriteFailed as error:
+            # The model that is stored with the old vectors still fits them, and it has gained the limits.
+            cause = str(error).splitlines()[0]
+            _tell(reading, f"{cause} So it was not migrated, and is searched with the model that made it.")
         snapshot = self._now()
         with one_blas_thread():
             return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
@@ -70,6 +89,7 @@ class Index:
         progress: Progress = silent,
     ) -> int:
         """Add texts with names that the index does not have yet. Returns how many."""
+        self._migrate(scheduler, reading, progress)
         return self._change(lambda now: _with(now, texts, scheduler, reading, progress))
 
     def remove(
@@ -85,6 +105,21 @@ class Index:
         )
         return -self._change(lambda now: without_texts(now, documents, _as_spelt(now, authors), progress))
 
+    def _migrate(self, scheduler: str | None, reading: Options, progress: Progress) -> None:
+        def migrated(now: Snapshot) -> Contents:
+            if now.contents.features == FEATURES:  # another program has just done it
+                return now.contents
+            model = now.model if self._expected == fingerprint(now.model) else successor(now)
+            return profiled_again(now, model, scheduler, progress)
+
+        if read_contents(self.folder).features < FEATURES:
+            self._change(migrated)
+            _tell(
+                reading,
+                f"{display_name(self.folder)}: an earlier release made this index, so its texts were "
+                f"profiled again, with the model {self._now().model.name}.",
+            )
+
     def _change(self, change: Callable[[Snapshot], Contents]) -> int:
         with writing(self.folder, anew=False):
             before = len(self)
@@ -94,11 +129,14 @@ class Index:
 
     def _now(self) -> Snapshot:
         self._snapshot = snapshot = Snapshot.now(self.folder, self._snapshot)
-        self._check_model(snapshot.contents)
+        if self._expected is not None and snapshot.model is not self._checked:
+            self._check_model(snapshot)
+            self._checked = snapshot.model
         return snapshot
 
-    def _check_model(self, contents: Contents) -> None:
-        if self._expected not in (None, contents.model):
+    def _check_model(self, snapshot: Snapshot) -> None:
+        own = snapshot.contents.former_model, *map(fingerprint, {snapshot.model, successor(snapshot)})
+        if self._expected not in own:
             raise SamehandError(
                 f"{display_name(self.folder)}: this index was made with another model, and cannot mix two.\n"
                 "Leave the model out to use the index's own, or build the index again with this one."
@@ -137,6 +175,11 @@ def index(
 def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **options: Any) -> Hits:
     """`Index(folder).search(queries)`. For many calls, keep the `Index`."""
     return Index(folder, model=model).search(queries, **options)
+
+
+def _tell(reading: Options, note: str) -> None:
+    if reading.on_note:
+        reading.on_note(note)
 
 
 def _as_spelt(snapshot: Snapshot, authors: Sequence[str]) -> list[str]:

@@ -19,7 +19,8 @@ from samehand.files.inputs import display_name
 from samehand.files.parts import PART, in_parts
 from samehand.files.terminal import quoted
 from samehand.progress import Progress
-from samehand.tasks.search.folder import Contents, noticing_damage, segment_file
+from samehand.tasks.search.folder import FEATURES, Contents, noticing_damage, segment_file, store_model
+from samehand.tasks.search.migration import fingerprint
 from samehand.tasks.search.segments import COLUMNS, Columns, Hashes, Record, Segment, name_hashes, pack
 from samehand.tasks.search.sketches import Sketches
 from samehand.tasks.search.snapshot import Snapshot
@@ -55,7 +56,31 @@ def with_texts(
         _write(index.folder / unwritten.popleft(), packed)
         finished(part)
     texts, numbered = len(index) + counts["done"] - counts["bad"], index.contents.numbered + counts["done"]
-    return Contents(index.contents.model, _joined(index.folder, files), texts, numbered)
+    return replace(index.contents, segments=_joined(index.folder, files), texts=texts, numbered=numbered)
+
+
+def profiled_again(index: Snapshot, model: Model, scheduler: str | None, progress: Progress) -> Contents:
+    """New segments beside the old ones, from their texts. A run that was stopped finds those that it made."""
+    name, unwritten, done = store_model(index.folder, model), deque[str](), 0
+    files = [segment_file(json.dumps([FEATURES, name, old]).encode()) for old in index.contents.segments]
+
+    def unmade() -> Iterator[list[Record]]:
+        nonlocal done
+        for file, segment in zip(files, index.segments, strict=True):
+            if _is_sound(index.folder / file):
+                done += len(segment)
+                continue
+            with noticing_damage(index.folder):
+                records = segment.records()
+            unwritten.append(file)
+            yield records
+
+    for records, packed in spread(partial(_packed, model), unmade(), scheduler):
+        _write(index.folder / unwritten.popleft(), packed)
+        done += len(records)
+        progress("Migrating the index", done, len(index))
+    former = index.contents.former_model if model is index.model else fingerprint(index.model)
+    return replace(index.contents, model=name, segments=tuple(files), features=FEATURES, former_model=former)
 
 
 def without_texts(
@@ -130,8 +155,10 @@ def _is_sound(path: Path) -> bool:
 def _segment(model: Model, part: Collection) -> bytes:
     texts, authors = part.cleaned().texts, part.authors or [""] * len(part)
     rows = zip(part.documents, authors, texts, strict=True)
-    records = [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows]
+    return _packed(model, [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows])
 
+
+def _packed(model: Model, records: Sequence[Record]) -> bytes:
     def columns(batch: list[Record]) -> Columns:
         reading = TokenizedBatch.of([[record.text] for record in batch], model.extractor.lexicon)
         keys, sketches = Sketches.of(model.extractor.extract(reading, topic=False), model)

@@ -1,0 +1,28 @@
+"""Which model an index of an earlier release goes on with, and which models still count as its own."""
+
+from dataclasses import replace
+
+from samehand.tasks.search.snapshot import Snapshot
+from samehand.verifier.calibration import Calibration, Limits
+from samehand.verifier.model import Model
+from samehand.verifier.storage import SHIPPED, THOROUGH, load_model, model_digest
+
+# The names that release 0.2.0 gave its shipped models in an index, and where their successors are.
+SUPERSEDED = {"model-5d65eb5744f3c3f1": SHIPPED, "model-90783a94cd905e54": SHIPPED.with_name(THOROUGH)}
+
+
+def successor(index: Snapshot) -> Model:
+    """Today's shipped model in the place of an earlier one. A user's own model stays."""
+    name = index.contents.model
+    return load_model(SUPERSEDED[name]) if name in SUPERSEDED else index.model
+
+
+def fingerprint(model: Model) -> str:
+    """Of all its numbers but the limits, which an old model takes from whichever release loads it."""
+
+    def unlimited(calibration: Calibration) -> Calibration:
+        return replace(calibration, limits=Limits(calibration.regression, calibration.regression))
+
+    return model_digest(
+        replace(model, calibration=unlimited(model.calibration), languages=unlimited(model.languages))
+    )
