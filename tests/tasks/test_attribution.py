@@ -26,6 +26,12 @@ def test_a_closed_answer_names_each_writer_and_its_probabilities_sum_to_one(clos
         assert 0.5 < answer.probability < 0.995
 
 
+def test_a_name_comes_with_the_word_that_imitation_was_not_tested(closed, class_essays):
+    assert "imitation was not tested" in " ".join(str(closed).split())
+    assert "imitation was not tested" in str(closed.to_dict())
+    assert "imitation" not in str(samehand.attribute("Too few words.", class_essays))
+
+
 def test_it_says_how_often_it_is_right_and_which_habits_decided(closed):
     assert (closed.check.right, closed.check.tested) == (12, 12)
     assert "12 of 12" in str(closed)

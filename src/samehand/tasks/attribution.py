@@ -60,6 +60,8 @@ def attribute(
             asked.documents[start : start + _BATCH], asked.texts[start : start + _BATCH]
         )
     ]
+    if any(answer.author for answer in answers):
+        cautions.append("A name is not proof, and imitation was not tested.")
     names, two = candidates.names, len(candidates.names) == 2
     return Attribution(
         answers=tuple(answers),
