@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,17 @@ from samehand.recipes.blocks.surface import Overlap
 def saved(easy, tmp_path):
     make_recipe("delta").fit(easy.X, easy.y).save(tmp_path / "saved")
     return tmp_path / "saved"
+
+
+@pytest.mark.filterwarnings("ignore:.*was saved with scikit-learn")
+def test_a_stack_of_an_earlier_release_opens_whole_and_decides_as_it_did():
+    """Its verifier has gained the limits, so its ratios may move a little."""
+    stored = Path(__file__).parents[1] / "stored"
+    cases, recipe = json.loads((stored / "recipe-1.json").read_bytes()), load_recipe(stored / "recipe-1")
+    pairs, before = [case[:2] for case in cases], [case[2] for case in cases]
+    assert (recipe.prior_, recipe.threshold_) == (1 / 3, 0.38)
+    assert recipe.log10_lr(pairs) == pytest.approx(before, abs=0.1)
+    assert list(recipe.predict(pairs)) == [ratio > 0 for ratio in before]
 
 
 def test_a_changed_file_is_refused(saved):

@@ -1,11 +1,19 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+import samehand
 from samehand import SamehandError, Verifier, load_model
+from samehand.features.extractor import SCORES
+from samehand.features.variation import VIEWS
 from samehand.verifier import storage
+from samehand.verifier.arrays import to_arrays
+from samehand.verifier.pairs import pair_features
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -18,13 +26,55 @@ def test_a_saved_model_answers_the_same_without_the_shipped_one(labelled_pairs, 
     assert (loaded.decision_function(labelled_pairs[0]) == fitted.decision_function(labelled_pairs[0])).all()
 
 
-def test_a_model_of_format_1_gives_the_answers_that_it_gave(tmp_path):
-    """Release 0.1.0 built it from invented texts, and recorded these ratios."""
-    cases = json.loads((STORED / "model-1.json").read_bytes())
-    Verifier(STORED / "model-1").save(tmp_path / "again")
-    for folder in STORED / "model-1", tmp_path / "again":
-        ratios = Verifier(folder).log10_lr([case[:2] for case in cases])
-        assert ratios == pytest.approx([case[2] for case in cases], abs=1e-4)
+@pytest.fixture(params=["model-1", "model-2"])
+def old(request):
+    """A model of an earlier release, with some pairs' features and the ratios that it gave them."""
+    cases = json.loads((STORED / f"{request.param}.json").read_bytes())
+    folder = STORED / request.param
+    model, (questioned, known, log10_lr, raw_llr) = load_model(folder), zip(*cases, strict=True)
+    pairs = [([first], [second]) for first, second in zip(questioned, known, strict=True)]
+    features = pair_features(pairs, model.extractor)
+    return SimpleNamespace(
+        folder=folder, model=model, pairs=pairs, features=features, log10_lr=log10_lr, raw_llr=raw_llr
+    )
+
+
+def test_an_old_model_keeps_its_encoder_weights_prior_and_threshold(old):
+    described, model = json.loads((old.folder / storage.DESCRIPTION).read_bytes()), old.model
+    assert all(getattr(model, key) == described[key] for key in ("name", "prior", "threshold", "about"))
+    ratios = model.ratios(old.features)
+    assert ratios.raw_llr == pytest.approx(old.raw_llr, abs=1e-4)
+    assert np.sign(ratios.log10_lr).tolist() == np.sign(old.log10_lr).tolist()
+
+
+def test_an_old_model_gains_the_shipped_limits(old):
+    for part in "calibration", "languages":
+        own, shipped = (to_arrays(getattr(model, part).limits) for model in (old.model, load_model()))
+        np.testing.assert_equal(own, shipped)
+    # Long texts that are far apart by every distance, before a regression that is sure of one author.
+    pairs, own = old.features, old.model.calibration
+    pairs.words[:], pairs.novelty[:] = 1000, 0
+    pairs.scores[:, [list(SCORES).index(f"{view}_nearness") for view in VIEWS]] = -3
+    fooled = replace(
+        own, regression=replace(own.regression, offsets=np.full(6, 50)), bounds=np.full((6, 2), 9)
+    )
+    assert all(0 < ratio < 1 for ratio in fooled.ratios(pairs).log10_lr)
+
+
+def test_an_old_model_that_is_saved_again_needs_nothing_that_is_shipped(old, tmp_path, monkeypatch):
+    storage.save_model(old.model, tmp_path / "again")
+    monkeypatch.setattr(storage, "SHIPPED", tmp_path / "models" / "default")
+    again = load_model(tmp_path / "again")
+    assert again.log10_lr(old.pairs).tolist() == old.model.log10_lr(old.pairs).tolist()
+    assert again.tasks == old.model.tasks != {}
+
+
+def test_an_old_model_explains_serves_the_tasks_and_can_be_fitted_again(old, labelled_pairs):
+    texts = [text for pair in old.pairs for (text,) in pair][1:]
+    result = samehand.compare(texts[0], texts[2], model=old.folder)
+    assert result.explanation.standing is None and result.explanation.strongest("same")
+    assert len(samehand.cluster(texts, model=old.folder).clusters) == len(texts)
+    assert Verifier(old.folder).fit(*labelled_pairs).score(*labelled_pairs) > 0.8
 
 
 def test_the_shipped_model_is_within_its_size():
