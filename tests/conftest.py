@@ -30,6 +30,16 @@ def prose():
 
 
 @pytest.fixture(scope="session")
+def voices():
+    """Three texts of about 380 words in each of three invented voices: `analyst`, `blogger` and `diarist`."""
+    folder = ROOT / "src" / "samehand" / "web" / "examples"
+    return {
+        name: [path.read_text("utf-8") for path in sorted((folder / name).glob("*.txt"))]
+        for name in ("analyst", "blogger", "diarist")
+    }
+
+
+@pytest.fixture(scope="session")
 def write_as(prose):
     """A made-up writer's text: the examples' words, drawn with that writer's own tastes."""
     words, counts = np.unique(" ".join(vars(prose).values()).split(), return_counts=True)

@@ -31,6 +31,7 @@ def test_the_ratio_is_put_into_words(prose, log10_lr, expected, strength, words)
     result = replace(compare(prose.questioned, prose.known), log10_lr=log10_lr, verdict=verdict(log10_lr))
     assert (result.verdict, result.strength) == (expected, strength)
     assert words in str(result)
+    assert ("imitation was not tested" in result.to_dict()["conclusion"]) == (expected == "same")
 
 
 def test_the_channels_add_up_and_the_result_is_plain_data(prose):

@@ -138,16 +138,37 @@ def test_a_planted_habit_is_reported_with_its_true_rates(prose):
     assert ("semicolons", "differs") in {(habit.name, habit.kind) for habit in apart}
 
 
-def test_error_counts_come_from_pairs_of_the_same_length():
-    ratios = np.tile([-1.0, 1.0, 0.5, 1.5, -1.5, 0.0], 400)
-    trials = Trials(ratios, np.repeat([100.0, 1000.0], 1200), np.tile([0, 1, 2], 800), np.array([9]))
-    high, low = standing(trials, 110, 1.0), standing(trials, 50_000, -1.2)
+def invented_trials():
+    """Letters and speeches, each with 200 pairs of each class at two lengths."""
+    ratios = np.tile([1.5, -1.0, -1.5, 0.0, 1.0, 1.2, 0.5, -0.5], 200)
+    return Trials(
+        log10_lr=ratios,
+        lengths=np.repeat([100.0, 1000.0], 800),
+        same=np.tile([True, False], 800),
+        several_texts=np.zeros(1600, bool),
+        populations=np.tile(np.repeat([0, 1], 4), 200),
+        names=np.frombuffer(b"letters\nspeeches", np.uint8),
+        authors=np.array([9]),
+    )
+
+
+def test_error_counts_come_from_pairs_of_the_same_length_and_number_of_known_texts():
+    trials = invented_trials()
+    high, low = standing(trials, 110, False, 1.0), standing(trials, 50_000, False, -1.2)
     assert (high.shortest, high.longest, low.shortest) == (100, 100, 1000)
-    assert vars(high.as_strong) == {"same_author": 200, "strangers": 200, "close_strangers": 0}
-    assert vars(low.as_strong) == {"same_author": 200, "strangers": 0, "close_strangers": 0}
+    assert vars(high.as_strong) == {"same_author": 200, "strangers": 100}
+    assert vars(low.as_strong) == {"same_author": 100, "strangers": 0}
     assert [band.name for band in high.bands if band.own] == ["10 to 100"]
     assert sum(bin.strangers for bin in high.bins) == sum(b.pairs.strangers for b in high.bands) == 400
-    assert standing(trials, 10, 1.0) is None
+    assert standing(trials, 10, False, 1.0) is standing(trials, 100, True, 1.0) is None
+
+
+def test_error_rates_name_their_populations_and_lengths_and_the_worst_beside_the_mean():
+    same, different, neither = (standing(invented_trials(), 100, False, r).summary for r in (1, -1, 0.3))
+    assert same.startswith("In tests on letters, speeches, with 100 to 100 words a side and one known text")
+    assert re.search(r"25.0% of strangers .* average, and 50.0% .*\(speeches: 100 of 200\)", same)
+    assert re.search(r"25.0% of pairs by one author .*\(letters: 100 of 200\)", different)
+    assert "38% of pairs got no verdict" in neither
 
 
 def test_a_fitted_model_does_not_borrow_the_original_error_rates(prose, labelled_pairs, tmp_path):

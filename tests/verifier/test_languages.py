@@ -8,7 +8,7 @@ import pytest
 
 import samehand
 from samehand.text import tokenise
-from samehand.verifier import languages
+from samehand.verifier.pairs import DISTANCES, SIMILARITIES
 
 FRENCH = """le la les un une des de du et à dans pour avec sans sur mais donc que qui elle il nous vous était
 avait faisait maison jardin rivière fenêtre matin soirée toujours jamais encore déjà peut-être l'homme qu'il
@@ -107,10 +107,9 @@ def test_fitting_adapts_the_other_path_alone_and_is_saved_with_the_model(tmp_pat
     )
 
 
-def test_the_shipped_calibration_fits_the_english_scores_and_gauges():
-    english, other = samehand.load_model().calibration, languages.shipped_calibration()
-    assert (other.ordinary.weights.shape, other.edges.shape) == (
-        english.ordinary.weights.shape,
-        english.edges.shape,
-    )
-    assert np.flatnonzero(other.ordinary.weights.any(0)).tolist() == languages.SCORE_PLACES
+def test_the_shipped_calibration_weighs_only_the_scores_that_other_languages_have():
+    model = samehand.load_model()
+    for regression in model.languages.regression, *vars(model.languages.limits).values():
+        assert regression.weights.shape == model.calibration.regression.weights.shape
+        assert set(np.flatnonzero(regression.weights.any(0))) <= {*SIMILARITIES, *DISTANCES}
+    assert model.languages.regression.weights[:, SIMILARITIES].any()

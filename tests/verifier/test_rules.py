@@ -82,6 +82,13 @@ def test_identical_texts_are_inconclusive(prose):
     assert (result.verdict, result.log10_lr, causes(result)) == ("inconclusive", 0, {"copied"})
 
 
+@pytest.mark.parametrize("own_words", [10, 100])
+def test_a_mostly_copied_text_is_reported_as_copied_and_not_as_short(prose, own_words):
+    copy = " ".join([*prose.stranger.split()[:own_words], prose.known])
+    for result in compare(copy, prose.known), compare(copy, f"{prose.known} {prose.questioned}"):
+        assert "copied" in causes(result) and "short" not in causes(result)
+
+
 def test_a_duplicate_among_the_known_texts_is_named_and_left_out(prose):
     result = compare(prose.questioned, [prose.known, prose.questioned])
     assert result.log10_lr == compare(prose.questioned, prose.known).log10_lr

@@ -63,7 +63,7 @@ def count_cells(
     steps = np.arange(len(rows)) - firsts[rows]
     low = int(steps.max()).bit_length()
     high = low + width.bit_length()
-    kind = np.int32 if len(firsts) << high < 2**31 else np.int64
+    kind: Any = np.int32 if len(firsts) << high < 2**31 else np.int64
     keys: NDArray[Any] = (rows << high | steps).astype(kind).take(parts)
     keys |= columns.astype(kind) << low
     keys.sort()
