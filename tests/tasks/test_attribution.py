@@ -49,12 +49,12 @@ def test_an_answer_depends_on_neither_the_batch_nor_the_order(closed, questioned
 def test_the_check_leaves_out_every_part_of_a_work(write_as):
     # Each work has a voice of its own, so only its other chapters could vouch for a chapter.
     rows = [
-        {"author": "AB"[work % 2], "work": str(work), "text": write_as(work, 150, chapter)}
+        {"author": "AB"[work % 2], "work": str(work), "text": write_as(work, 300, chapter)}
         for work in range(8)
         for chapter in range(3)
     ]
     known = pl.DataFrame(rows)
-    assert samehand.attribute("A text.", known.drop("work"), closed=True).check.accuracy > 0.85
+    assert samehand.attribute("A text.", known.drop("work"), closed=True).check.accuracy > 0.9
     assert samehand.attribute("A text.", known, closed=True).check.accuracy < 0.8
 
 
@@ -171,11 +171,11 @@ def test_a_stranger_in_a_candidates_thread_is_not_taken_for_the_candidate(table)
         .filter(pl.col("corpus") == "stackexchange/onstartups")
         .select("author", "work", "text")
     )
-    regulars = posts.group_by("author").len().sort("len", "author").tail(40)["author"].to_list()
-    known = posts.filter(pl.col("author").is_in(regulars[:6])).unique("text", maintain_order=True)
+    regulars = posts.group_by("author").len().sort("len", "author").tail(8)["author"].to_list()
+    known = posts.filter(pl.col("author").is_in(regulars)).unique("text", maintain_order=True)
     replies = posts.filter(
         ~pl.col("author").is_in(regulars), pl.col("work").is_in(known["work"].to_list())
     ).head(30)
     said = samehand.attribute(replies["text"].to_list(), known).authors
-    assert len(said) >= 15
+    assert len(said) >= 20
     assert len(said) - said.count(None) <= 1

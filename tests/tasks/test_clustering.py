@@ -16,11 +16,16 @@ def result(class_essays):
     )
 
 
-def test_each_writer_gets_a_well_supported_branch_and_is_not_split(result):
+def test_it_finds_the_writers_and_how_many_there_are(result):
+    assert result.clusters == (1,) * 4 + (2,) * 4 + (3,) * 4
+    assert min(result.group_support) > 0.9
+    assert "12 texts in 3 groups" in str(result)
+
+
+def test_each_writer_gets_a_well_supported_branch(result):
     support = dict(zip(result.tree.branches(), result.support, strict=True))
     for first in 0, 4, 8:
         assert support[0b1111 << first] > 0.9
-        assert len(set(result.clusters[first : first + 4])) == 1
 
 
 def test_the_map_and_the_edges_keep_a_writers_texts_together(result):

@@ -16,10 +16,11 @@ def passage():
     return passage
 
 
-def test_a_change_is_likeliest_where_the_second_text_starts(prose):
+def test_a_change_is_found_where_the_second_text_starts(prose):
     first = split_paragraphs(prose.known)
     result = samehand.segment("\n\n".join(first + split_paragraphs(prose.stranger)))
-    assert np.argmax(result.chances) == len(first)
+    assert result.changes == [len(first)]
+    assert result.table()["segment"][len(first) - 1 : len(first) + 1] == [1, 2]
 
 
 def test_a_story_spliced_into_an_essay_has_two_changes(table, passage):
@@ -79,7 +80,7 @@ def test_training_needs_truth_of_both_kinds():
 
 def test_stories_that_turn_from_narration_to_dialogue_are_mostly_left_whole(table, passage):
     stories, rng = (
-        table("books/dev").filter(genre="sf")["text"].gather_every(40).to_list(),
+        table("books/dev").filter(genre="sf")["text"].gather_every(30).to_list(),
         np.random.default_rng(0),
     )
     split = []
