@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features import novelty, rare_words, registers
+from samehand.features import cross_encoder, novelty, rare_words, registers
 from samehand.features.batch import TokenizedBatch
+from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.encoder import Encoder, Floats, Head, unit
 from samehand.features.habits import Habits, HabitVectors
 from samehand.features.lexicon import Lexicon
@@ -33,6 +34,7 @@ SCORES = {
     **dict.fromkeys(rare_words.SCORES, "topic"),
     "length_gap": "lengths",
     **dict.fromkeys(DISTANCE_SCORES, "distance"),
+    cross_encoder.SCORE: "topic",
 }
 TEXT_NOVELTY_FEATURES = (*novelty.NOVELTY_FEATURES, "unfamiliar")
 NOVELTY_FEATURES = (*TEXT_NOVELTY_FEATURES, "registers")
@@ -79,6 +81,7 @@ class TextFeatures:
             else np.zeros((len(self), len(rare_words.SCORES))),
             np.abs(np.log((self.words + 1) / (other.words + 1))),
             distance_scores(self.variations, other.variations),
+            np.zeros(len(self)),  # a cross-encoder needs the two texts themselves
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -107,6 +110,7 @@ class FeatureExtractor:
     registers: Registers
     subjects: Floats  # a vector for each symbol, topic words too
     second: TransformerBranch | None = None
+    cross_encoder: CrossEncoder | None = None
 
     @property
     def readers(self) -> Sequence[FeatureExtractor | TransformerBranch]:
@@ -114,9 +118,13 @@ class FeatureExtractor:
         return [self, *([self.second] if self.second else [])]
 
     @property
+    def without_transformers(self) -> FeatureExtractor:
+        return replace(self, second=None, cross_encoder=None)
+
+    @property
     def effort(self) -> int:
         """What a character counts for in a batch, so that slow work too is shared out and shows progress."""
-        return 20 if self.second else 1
+        return 20 if self.second or self.cross_encoder else 1
 
     @property
     def size(self) -> int:

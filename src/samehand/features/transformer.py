@@ -88,10 +88,13 @@ class Transformer(HoldsSession):
     def _recent(self) -> dict[bytes, Floats]:
         return {}
 
-    def _features(self, symbols: NDArray[np.int32]) -> Floats:
-        rows = np.concatenate([[-2], symbols, [-1]])
+    def states(self, rows: NDArray[np.intp], added: Floats | float = 0.0) -> Floats:
+        """The `pooled` hidden states, side by side, for these rows of the embeddings."""
         embedded = self.embeddings[rows] * self.embedding_units[rows, None] + self.positions[: len(rows)]
-        return self._session.run(None, {"embedded": embedded[None]})[0][0, 1:-1]
+        return self._session.run(None, {"embedded": (embedded + added)[None]})[0][0]
+
+    def _features(self, symbols: NDArray[np.int32]) -> Floats:
+        return self.states(np.concatenate([[-2], symbols, [-1]]))[1:-1]
 
     @cached_property
     def _session(self) -> Any:

@@ -79,6 +79,10 @@ class Tokens:
         """The text that each token belongs to."""
         return np.repeat(np.arange(len(self)), np.diff(self.bounds))
 
+    @cached_property
+    def folded_text(self) -> str:
+        return self.folded.tobytes().decode("utf-32-le")
+
     def spelling(self, first: int, last: int | None = None) -> str:
         """One token as written, or the text from one token to another."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]

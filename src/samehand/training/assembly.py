@@ -26,7 +26,7 @@ def assemble(
     extractor: FeatureExtractor, texts: Sequence[Text], settings: Settings, progress: Progress
 ) -> list[Model]:
     """The model without a transformer; and then, if the extractor has one, the model with it."""
-    quick = replace(extractor, second=None)
+    quick = extractor.without_transformers
     english = [text for text in texts if text.language == ENGLISH] or texts
     trials = list(draw_trials(english, quick, settings.calibration_pairs, settings.seed))
     if not trials:
@@ -39,7 +39,7 @@ def assemble(
     calibration = replace(calibration, writers=reference_writers(english, quick))
     model = Model(quick, calibration, _other_languages(texts, quick, settings, progress), "")
     model = replace(model, tasks=fit_tasks(english, model, progress) or load_model().tasks)
-    if not extractor.second:
+    if not (extractor.second or extractor.cross_encoder):
         return [model]
     rescaled = _rescaled(calibration, trials, quick, extractor, settings, progress)
     return [model, replace(model, extractor=extractor, calibration=rescaled)]

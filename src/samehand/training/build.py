@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from samehand.errors import SamehandError
+from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.encoder import Encoder
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
 from samehand.features.lexicon import Lexicon
@@ -24,9 +25,11 @@ from samehand.progress import Progress, silent
 from samehand.recipes.devices import choose_device
 from samehand.text import Tokens, tokenise
 from samehand.training.assembly import assemble
+from samehand.training.cross_encoder import train_cross_encoder
 from samehand.training.encoder import train_encoder
 from samehand.training.habits import train_habits
 from samehand.training.head import Blocks, train_head
+from samehand.training.nuisances import Crops
 from samehand.training.settings import Settings, emphasis_on
 from samehand.training.subjects import train_subjects
 from samehand.training.transformer import train_transformer
@@ -37,7 +40,8 @@ from samehand.verifier.authors import Text, with_several_works
 from samehand.verifier.model import Model
 from samehand.verifier.storage import model_digest
 
-_LATER = "head", "thread", "subject", "habit", "calibration"  # settings that no encoder depends on
+_LATER = "head", "thread", "subject", "habit", "calibration", "cross"  # settings that no encoder depends on
+_LEAST_HELD = 40  # authors of each population for the calibration, unless that is over a third of them
 _RANGED = 100_000  # symbols whose ranges the integers must hold
 
 
@@ -54,6 +58,7 @@ class Start(NamedTuple):
     lexicon: Lexicon
     works: Works
     shares: NDArray[np.float64]
+    hiding: NDArray[np.float32]  # how often each symbol is hidden for being topical
     encoder: Encoder
     proxies: torch.Tensor
 
@@ -130,9 +135,9 @@ def _train(
         _digest([data, *(item for item in vars(settings).items() if not item[0].startswith(later))])
         for later in (
             (*_LATER, "transformer"),
-            ("calibration", "transformer"),
+            ("calibration", "transformer", "cross"),
             (*_LATER, "transformer_sample"),
-            "calibration",
+            ("calibration", "cross"),
         )
     )
 
@@ -157,6 +162,14 @@ def _train(
             lambda: _second(first(), settings, checkpoint, where, progress),
         )
         extractor = replace(extractor, second=second)
+    if settings.cross_encoder:
+        run = _digest([data, *(item for item in vars(settings).items() if item[0].startswith("cross"))])
+        cross_encoder = _stage(
+            checkpoints / f"cross_encoder-{run}.safetensors",
+            CrossEncoder,
+            lambda: train_cross_encoder(training, settings, checkpoints / f"pairs-{run}.pt", where, progress),
+        )
+        extractor = replace(extractor, cross_encoder=cross_encoder)
     return extractor
 
 
@@ -168,9 +181,13 @@ def split_authors(texts: Sequence[Text], share: float) -> tuple[list[Text], list
             f"Only {len(several)} authors have two or more works, and building a model needs at least 8.\n"
             "Add texts, or adapt the shipped model to these with `samehand train`."
         )
+    groups: dict[tuple[bool, str], list[str]] = defaultdict(list)
+    populations = {text.author: text.population for text in sorted(texts, key=lambda text: text.population)}
+    for author in sorted(populations, key=lambda author: hashlib.sha256(author.encode()).digest()):
+        groups[author in several, populations[author]].append(author)
     held: set[str] = set()
-    for group, least in (several, 3), ({text.author for text in texts} - several, 0):
-        authors = sorted(group, key=lambda author: hashlib.sha256(author.encode()).digest())
+    for (has_several, _), authors in groups.items():
+        least = min(_LEAST_HELD, -(-len(authors) // 3), len(authors) - 1) * has_several
         held.update(authors[: max(round(share * len(authors)), least)])
     return [t for t in texts if t.author not in held], [t for t in texts if t.author in held]
 
@@ -186,7 +203,12 @@ def prepare(texts: Sequence[Text], settings: Settings, progress: Progress) -> Pr
             progress("Choosing the vocabulary", done, len(by_author))
 
     lexicon = build_lexicon(authors(), settings.vocabulary)
-    works = Works.of(texts, lexicon, progress)
+
+    def read(batch: list[str]) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
+        tokens = tokenise(batch)
+        return lexicon.read(tokens)[0], tokens.bounds
+
+    works = Works.of(texts, read, progress)
     return Prepared(lexicon, works, topicality(works, lexicon, np.random.default_rng(settings.seed)))
 
 
@@ -205,16 +227,14 @@ def _start(
     )
     lexicon = replace(lexicon, styles=styles, habits=habits * ~lexicon.is_odd_mark)
     shares = works.shares([emphasis_on(genre, settings.emphasis) for genre in genres])
-    return Start(
-        lexicon,
-        works,
-        shares,
-        *train_encoder(works, shares, lexicon, topical, settings, checkpoint, device, progress),
-    )
+    hiding = np.clip(settings.topic_masking * topical / settings.topic_limit, 0, 1).astype(np.float32)
+    crops = Crops(works, lexicon, hiding, settings.masking, settings.nuisances)
+    trained = train_encoder(works, crops, shares, lexicon, settings, checkpoint, device, progress)
+    return Start(lexicon, works, shares, hiding, *trained)
 
 
 def _profiler(start: Start, settings: Settings, progress: Progress) -> FeatureExtractor:
-    lexicon, works, shares, encoder, _ = start
+    lexicon, works, shares, _, encoder, _ = start
     rng = np.random.default_rng(settings.seed)
     writers = rng.choice(len(shares), 20_000, p=shares)
     samples = Passages.each(list(works.crops(writers, 400, rng)))
@@ -232,8 +252,11 @@ def _profiler(start: Start, settings: Settings, progress: Progress) -> FeatureEx
 def _second(
     start: Start, settings: Settings, checkpoint: Path, device: torch.device, progress: Progress
 ) -> TransformerBranch:
-    lexicon, works, shares, _, proxies = start
-    transformer = train_transformer(works, shares, lexicon, proxies, settings, checkpoint, device, progress)
+    lexicon, works, shares, hiding, _, proxies = start
+    crops = Crops(works.without_gaps(), lexicon, hiding, settings.transformer_masking, settings.nuisances)
+    transformer = train_transformer(
+        works, crops, shares, lexicon, proxies, settings, checkpoint, device, progress
+    )
     sample, writers = works.sample(shares, settings.transformer_sample, np.random.default_rng(settings.seed))
     blocks = Blocks.of(sample, lexicon, transformer, progress)
     # On so few writers, as many steps as the first head takes would cost 0.01 of AUC on the dev pairs.

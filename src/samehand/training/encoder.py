@@ -12,6 +12,7 @@ from samehand.features.lexicon import Lexicon
 from samehand.progress import Progress
 from samehand.training.learner import Learner, fit
 from samehand.training.network import EncoderNetwork
+from samehand.training.nuisances import Crops
 from samehand.training.settings import Settings
 from samehand.training.works import Indices, Works
 
@@ -20,9 +21,9 @@ _LEAST_STEPS = 100
 
 def train_encoder(
     works: Works,
+    crops: Crops,
     shares: NDArray[np.float64],
     lexicon: Lexicon,
-    topicality: NDArray[np.float32],
     settings: Settings,
     checkpoint: Path,
     device: torch.device,
@@ -40,16 +41,11 @@ def train_encoder(
         {"params": dense, "lr": 3e-3, "weight_decay": 0.05},
         {"params": [learner.proxies], "lr": 1e-2, "weight_decay": 0.02},
     ]
-    hiding = np.clip(settings.topic_masking * topicality / settings.topic_limit, 0, 1)
 
     def batch(rng: np.random.Generator) -> tuple[NDArray[np.int32], Indices]:
         length = int(rng.choice(settings.crops))
         writers = rng.choice(len(shares), max(settings.batch // length, 2), p=shares)
-        symbols = works.crops(writers, length, rng)
-        kept = (1 - hiding[symbols]) * (1 - 2 * settings.masking * rng.random((len(writers), 1)))
-        return np.where(
-            rng.random(symbols.shape) < kept, lexicon.styles[symbols], lexicon.outlines[symbols]
-        ), writers
+        return crops.draw(writers, length, rng), writers
 
     steps = max(int(settings.passes * len(works.symbols) / settings.batch), _LEAST_STEPS)
     fit(learner, groups, batch, steps, settings.seed, checkpoint, "Training the encoder", progress)

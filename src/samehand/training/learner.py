@@ -14,7 +14,7 @@ from torch.nn import functional
 from samehand.files import replacing_file
 from samehand.progress import Progress
 from samehand.recipes.devices import quickest_precision
-from samehand.training.works import Indices, Works
+from samehand.training.works import Works
 
 _CHECKPOINT_SECONDS = 60
 
@@ -43,20 +43,20 @@ class Learner(nn.Module):
 
 
 def fit(
-    learner: Learner,
+    learner: nn.Module,
     groups: list[dict[str, Any]],
-    batch: Callable[[np.random.Generator], tuple[NDArray[np.int32], Indices]],
+    batch: Callable[[np.random.Generator], tuple[NDArray[Any], ...]],
     steps: int,
     seed: int,
     checkpoint: Path,
     task: str,
     progress: Progress,
 ) -> None:
-    """Goes on from the checkpoint if there is one. `batch` draws crops and their writers.
+    """Goes on from the checkpoint if there is one. `batch` draws what `learner` takes to give its loss.
 
     A group may also have a `warm_up`, as a share of the steps, and a `longest_gradient`.
     """
-    device, rates, done = learner.proxies.device, [group["lr"] for group in groups], 0
+    device, rates, done = next(learner.parameters()).device, [group["lr"] for group in groups], 0
     optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     precision = quickest_precision(device)
     if checkpoint.exists():

@@ -9,7 +9,9 @@ from samehand.errors import SamehandError
 
 
 def emphasis_on(genre: str, emphasis: str) -> float:
-    return float(dict(item.split(":") for item in emphasis.split(",") if item).get(genre, 1))
+    """A family's emphasis, such as that of `arxiv`, holds for each of its sites, such as `arxiv/maths`."""
+    given = dict(item.split(":") for item in emphasis.split(",") if item)
+    return float(given.get(genre, given.get(genre.partition("/")[0], 1)))
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Settings:
         80  # of each class, in each population, for each length and number of known texts
     )
 
-    emphasis: str = "sf:4,fiction:2"  # genres to draw more often than their size gives
+    emphasis: str = "sf:4,fiction:2,arxiv:0.3"  # genres to draw more or less often than their size gives
     calibration_emphasis: str = "sf:40,fiction:40"  # and their weight in the regression, which ranks pairs
 
     # Tuned on the dev pairs of books and modern text:
@@ -37,6 +39,7 @@ class Settings:
     crops: tuple[int, ...] = (64, 96, 128)
     masking: float = 0.2  # the mean share of content words that are hidden at random
     topic_masking: float = 0.45  # and how often a word just under `topic_limit` is hidden besides
+    nuisances: float = 0.24  # the share of crops that lose their capitals or marks, or gain a stray one
     sharpness: float = 10.0  # of the softmax over writers
     dropout: float = 0.25
     word_decay: float = 0.6
@@ -47,11 +50,29 @@ class Settings:
     transformer: str = ""  # a pretrained RoBERTa to fine-tune, and to set beside the encoder
     transformer_layers: int = 4
     transformer_passes: float = 0.15
+    transformer_batch: int = 24_576  # symbols
+    transformer_masking: float = 0.1
+    transformer_dropout: float = 0.0
     calibration_sample: int = 2_000_000  # words that it reads for the calibration
     transformer_sample: int = 4_000_000  # symbols that it encodes for its head
 
+    cross_encoder: str = ""  # a pretrained uncased BERT to fine-tune on pairs of passages
+    cross_encoder_pairs: int = 1_000_000
+    cross_encoder_batch: int = 128  # pairs
+    cross_encoder_rate: float = 1e-4
+    cross_encoder_emphasis: str = "sf:12,fiction:3,arxiv:0.1"
+
     def __post_init__(self) -> None:
-        shares = self.calibration_share, self.masking, self.topic_masking, self.dropout, self.thread_weight
+        shares = (
+            self.calibration_share,
+            self.masking,
+            self.topic_masking,
+            self.dropout,
+            self.thread_weight,
+            self.nuisances,
+            self.transformer_masking,
+            self.transformer_dropout,
+        )
         counts = (
             self.calibration_pairs,
             self.vocabulary,
@@ -63,11 +84,15 @@ class Settings:
             self.transformer_passes,
             self.transformer_sample,
             self.calibration_sample,
+            self.transformer_batch,
+            self.cross_encoder_pairs,
+            self.cross_encoder_batch,
+            self.cross_encoder_rate,
         )
         rules = {
             "emphasis must be like sf:4,fiction:2": all(
-                re.fullmatch(r"([^:,]+:[1-9]\d*(\.\d+)?(,|$))*", emphasis)
-                for emphasis in (self.emphasis, self.calibration_emphasis)
+                re.fullmatch(r"([^:,]+:(?=[\d.]*[1-9])\d+(\.\d+)?(,|$))*", emphasis)
+                for emphasis in (self.emphasis, self.calibration_emphasis, self.cross_encoder_emphasis)
             ),
             "layers must be 1, 2 or 3": 1 <= self.layers <= 3,  # further, and a text would see past its gap
             "shares must be from 0 to 0.5": all(0 <= share <= 0.5 for share in shares),

@@ -1,6 +1,5 @@
 """Fine-tune the first layers of a pretrained RoBERTa on the same symbols and writers as the encoder."""
 
-from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -10,19 +9,18 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from samehand.errors import SamehandError
-from samehand.features.graph import whole_weights
 from samehand.features.lexicon import Lexicon, Placeholder
-from samehand.features.transformer import WINDOW, Linear, Transformer
+from samehand.features.transformer import WINDOW, Transformer
 from samehand.progress import Progress
 from samehand.text import Shape
 from samehand.training.learner import Learner, fit
-from samehand.training.network import array, folded
+from samehand.training.network import folded
+from samehand.training.nuisances import Crops
+from samehand.training.pretrained import export_layers, load_pretrained
 from samehand.training.settings import Settings
 from samehand.training.works import Works
 
-_BATCH = 3_200  # symbols
-_CROPS = (64, 80, 96)
+_CROPS = (64, 96, WINDOW)
 _LEAST_STEPS = 20
 _EXAMPLES = {
     Placeholder.NAME: "John Mary Smith London Harris Anna",
@@ -67,66 +65,24 @@ class TransformerNetwork(nn.Module):
         means = torch.cat([states[at][:, 1:-1].float().mean(1) for at in self.pooled], 1)
         return self.projection(self.dropout(self.standardise(means)))
 
-    @torch.no_grad()
-    def largest_inputs(self, sample: Tensor) -> dict[nn.Module, Tensor]:
-        largest: dict[nn.Module, Tensor] = {}
-
-        def note(module: nn.Module, inputs: tuple[Tensor]) -> None:
-            largest[module] = inputs[0].abs().amax((0, 1))
-
-        with ExitStack() as hooks:
-            for module in self.pretrained.modules():
-                if isinstance(module, nn.Linear):
-                    hooks.enter_context(module.register_forward_pre_hook(note))
-            self.eval()(sample)
-        return largest
-
     def export(self, sample: Tensor) -> Transformer:
         """`sample` is some crops of ordinary text."""
-        largest = self.largest_inputs(sample)
-        start, layers = self.pretrained.embeddings, self.pretrained.encoder.layer
-
-        def linear(*names: str) -> Linear:
-            """Those of one name, or several side by side, in every layer."""
-            weights, biases = (
-                np.stack(
-                    [
-                        np.concatenate([array(own.get_parameter(f"{name}.{part}")) for name in names])
-                        for own in layers
-                    ]
-                )
-                for part in ("weight", "bias")
-            )
-            inputs = np.stack([array(largest[own.get_submodule(names[0])]) for own in layers])
-            return Linear.of(weights.transpose(0, 2, 1), biases, inputs)
-
+        start = self.pretrained.embeddings
         first = start.padding_idx + 1
-        positions = (
+        return export_layers(
+            self.pretrained,
+            lambda: self.eval()(sample),
+            torch.cat([self.embeddings(torch.arange(len(self.vectors))), self.ends]),
             start.position_embeddings.weight[first : first + WINDOW + 2]
-            + start.token_type_embeddings.weight[0]
-        )
-        norms = [
-            start.LayerNorm,
-            *(part.LayerNorm for own in layers for part in (own.attention.output, own.output)),
-        ]
-        return Transformer(
-            *whole_weights(
-                array(torch.cat([self.embeddings(torch.arange(len(self.vectors))), self.ends])), 1
-            ),
-            array(positions),
-            linear("attention.self.query", "attention.self.key", "attention.self.value"),
-            linear("attention.output.dense"),
-            linear("intermediate.dense"),
-            linear("output.dense"),
-            np.array([[array(norm.weight), array(norm.bias)] for norm in norms]),
-            np.array([self.pretrained.config.num_attention_heads], np.int64),
-            np.array(self.pooled, np.int64),
-            *folded(self.standardise, self.projection),
+            + start.token_type_embeddings.weight[0],
+            self.pooled,
+            folded(self.standardise, self.projection),
         )
 
 
 def train_transformer(
     works: Works,
+    crops: Crops,
     shares: NDArray[np.float64],
     lexicon: Lexicon,
     proxies: Tensor,
@@ -135,64 +91,35 @@ def train_transformer(
     device: torch.device,
     progress: Progress,
 ) -> Transformer:
-    """It sees too little text to place the writers by itself, so it starts from the encoder's `proxies`."""
+    """It starts from where the encoder placed the writers: its `proxies`."""
     torch.manual_seed(settings.seed)
     network = TransformerNetwork(*_pretrained(settings), lexicon, settings.size)
     learner = Learner(network, functional.normalize(proxies), works, shares, settings.sharpness).to(device)
     layers = [value for value in network.pretrained.parameters() if value.requires_grad]
     groups = [
-        {"params": layers, "lr": 1.4e-4, "weight_decay": 0.01, "warm_up": 0.05, "longest_gradient": 2.0},
+        {"params": layers, "lr": 2e-4, "weight_decay": 0.01, "warm_up": 0.05, "longest_gradient": 2.0},
         {"params": [network.outline_vectors], "lr": 5e-4, "weight_decay": 0.0},
         {"params": network.projection.parameters(), "lr": 1e-3, "weight_decay": 0.1},
-        {"params": [learner.proxies], "lr": 8e-4, "weight_decay": 0.0},
+        {"params": [learner.proxies], "lr": 2e-3, "weight_decay": 0.0},
     ]
-    works = works.without_gaps()
 
     def batch(rng: np.random.Generator) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
         length = int(rng.choice(_CROPS))
-        writers = rng.choice(len(shares), _BATCH // length, p=shares)
-        return lexicon.styles[works.crops(writers, length, rng)], writers
+        writers = rng.choice(len(shares), settings.transformer_batch // length, p=shares)
+        return crops.draw(writers, length, rng), writers
 
-    steps = max(int(settings.transformer_passes * len(works.symbols) / _BATCH), _LEAST_STEPS)
+    steps = max(
+        int(settings.transformer_passes * len(works.symbols) / settings.transformer_batch), _LEAST_STEPS
+    )
     fit(learner, groups, batch, steps, settings.seed, checkpoint, "Training the transformer", progress)
-    return network.cpu().export(torch.tensor(batch(np.random.default_rng(settings.seed))[0]).long())
+    return network.cpu().export(torch.tensor(batch(np.random.default_rng(settings.seed))[0][:40]).long())
 
 
 def _pretrained(settings: Settings) -> tuple[Any, Any]:
-    try:
-        from transformers import AutoTokenizer, RobertaConfig, RobertaModel
-        from transformers.utils import logging
-    except ImportError as error:
-        raise SamehandError('A transformer needs more.\nRun: pip install ".[neural]"') from error
-
-    options: dict[str, Any] = {
-        "hidden_dropout_prob": 0.0,
-        "attention_probs_dropout_prob": 0.0,
-        "add_pooling_layer": False,
-    }
-    options |= {
-        "attn_implementation": "eager"
-    }  # for short crops on a CPU, a tenth quicker than the fused kernel
-    try:
-        config = RobertaConfig.get_config_dict(settings.transformer)[0]
-        if config.get("model_type") != "roberta" or config["num_hidden_layers"] < settings.transformer_layers:
-            raise ValueError(f"it is not a RoBERTa of {settings.transformer_layers} layers or more")
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # type: ignore[no-untyped-call]  # or it lists the layers that are left off
-        model = RobertaModel.from_pretrained(
-            settings.transformer,
-            num_hidden_layers=settings.transformer_layers,
-            use_safetensors=True,
-            **options,
-        )
-        logging.set_verbosity(verbosity)
-        return model, AutoTokenizer.from_pretrained(settings.transformer)
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise SamehandError(
-            f"Cannot start from {settings.transformer} ({cause}).\n"
-            "Name a folder or a model on Hugging Face, such as distilbert/distilroberta-base."
-        ) from error
+    options = {"hidden_dropout_prob": settings.transformer_dropout, "add_pooling_layer": False}
+    return load_pretrained(
+        settings.transformer, "roberta", "RobertaModel", settings.transformer_layers, **options
+    )
 
 
 def _symbol_vectors(pieces: Tensor, tokeniser: Any, lexicon: Lexicon) -> Tensor:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -10,13 +10,12 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.features.lexicon import Lexicon
 from samehand.features.passages import Passages
 from samehand.progress import Progress
-from samehand.text import tokenise
 from samehand.verifier.authors import Text
 
 Indices = NDArray[np.intp]
+Reader = Callable[[list[str]], tuple[NDArray[np.int32], Indices]]  # texts to their symbols, and their bounds
 
 _SAMPLED = 3_600  # symbols of a writer
 
@@ -32,7 +31,7 @@ class Works:
     genres: Indices  # of each writer, numbered in the order of their names
 
     @classmethod
-    def of(cls, texts: Sequence[Text], lexicon: Lexicon, progress: Progress) -> Works:
+    def of(cls, texts: Sequence[Text], read: Reader, progress: Progress) -> Works:
         def key(text: Text) -> tuple[str, str, str]:
             return text.genre, text.author, text.work
 
@@ -46,8 +45,8 @@ class Works:
         pieces = []
         for first in range(0, len(works), 50):
             batch = [parts for _, parts in works[first : first + 50]]
-            tokens = tokenise([text for parts in batch for text in parts])
-            joined = Passages.of(lexicon.read(tokens)[0], tokens.bounds, np.cumsum([0, *map(len, batch)]))
+            symbols, bounds = read([text for parts in batch for text in parts])
+            joined = Passages.of(symbols, bounds, np.cumsum([0, *map(len, batch)]))
             pieces += np.split(joined.symbols, joined.bounds[1:-1])
             progress("Reading words", len(pieces), len(works))
         writers = numbered([name[:2] for name, _ in works])

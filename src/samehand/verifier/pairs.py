@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
-from samehand.features import any_language, variation
+from samehand.features import any_language, cross_encoder, variation
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
@@ -61,6 +61,8 @@ class PairFeatures:
         texts, copied = extractor.extract(batch, topic=topic), batch.words(batch.copied)
         pairs = cls.between(texts[::2], texts[1::2])
         pairs.copied[:] = (copied / np.maximum(copied + texts.words, 1)).reshape(-1, 2).max(1)
+        if topic and extractor.cross_encoder:
+            pairs.scores[:, list(SCORES).index(cross_encoder.SCORE)] = extractor.cross_encoder.scores(batch)
         language = NOVELTY_FEATURES.index("language")
         doubted = np.flatnonzero(pairs.novelty[..., language].max(1) > UNKNOWN_WORDS)
         pairs.languages[doubted], uncertainty = pair_languages(batch.tokens, batch.owners, doubted)

@@ -13,6 +13,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, load_file, save
 
 from samehand.errors import SamehandError
+from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
@@ -34,13 +35,21 @@ _PARTS: dict[str, type] = {
     "calibration": Calibration,
     "languages": Calibration,
     "second": TransformerBranch,
+    "cross_encoder": CrossEncoder,
 }
+_TRANSFORMERS = "second", "cross_encoder"  # which a model may lack
 
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
     extractor = model.extractor
-    held = replace(extractor, second=None), model.calibration, model.languages, extractor.second
+    held = (
+        extractor.without_transformers,
+        model.calibration,
+        model.languages,
+        extractor.second,
+        extractor.cross_encoder,
+    )
     parts = zip(_PARTS, held, strict=True)
     return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
 
@@ -146,7 +155,7 @@ def _read(folder: Path) -> Model:
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
-            if part == "second" and place.name not in hashes:
+            if part in _TRANSFORMERS and place.name not in hashes:
                 continue
             if folder.parent == SHIPPED.parent and not place.exists():
                 place = SHIPPED / place.name
@@ -168,5 +177,6 @@ def _read(folder: Path) -> Model:
             f"{display_name(place)}: the model is damaged ({cause}).\n"
             "Copy its folder again, or train it again."
         ) from error
-    parts["extractor"] = replace(parts.pop("profiler"), second=parts.pop("second", None))
+    transformers = {part: parts.pop(part, None) for part in _TRANSFORMERS}
+    parts["extractor"] = replace(parts.pop("profiler"), **transformers)
     return Model(**parts, name=name, prior=prior, threshold=threshold, about=about, tasks=tasks)
