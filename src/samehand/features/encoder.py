@@ -8,11 +8,13 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from samehand.features.graph import HoldsSession
 from samehand.features.layers import BLOCK, Layers, Ranges
 from samehand.features.layers import Floats as Floats
 from samehand.features.passages import Passages
+from samehand.features.sparse import run_starts
 
 # Symbols at a time in integers and in floats, so that the work stays in the processor's cache.
 _STRETCHES = 32 * BLOCK, 4 * BLOCK
@@ -43,15 +45,20 @@ class Encoder(HoldsSession):
         sums = np.zeros((len(passages), len(self.projection)), np.float32)
         for places, symbols, counted in self._stretches(passages.symbols):
             owners = passages.owners.take(places, mode="clip")
-            starts = np.ones(len(owners), bool)
-            starts[1:] = owners[1:] != owners[:-1]
+            starts = run_starts(owners)
             starts[::BLOCK] = True
             own = owners[starts]
-            members = (np.arange(own[0], own[-1] + 1)[:, None] == own).astype(np.float32)
-            sums[own[0] : own[-1] + 1] += members @ self._layers.sums(symbols, np.cumsum(starts) - 1, counted)
-        means = self._layers.dequantize(sums / np.maximum(passages.sizes, 1).astype(np.float32)[:, None])
-        means[passages.sizes == 0] = 0
-        return means @ self.projection + self.offset
+            found, sums_of_groups = (
+                np.flatnonzero(run_starts(own)),
+                self._layers.sums(symbols, np.cumsum(starts) - 1, counted),
+            )
+            members = csr_array(
+                (np.ones(len(own), np.float32), np.arange(len(own)), np.append(found, len(own)))
+            )
+            sums[own[found]] += members @ sums_of_groups
+        weights, constant = self._layers.dequantized(self.projection)
+        sizes = passages.sizes.astype(np.float32)[:, None]
+        return sums @ weights / np.maximum(sizes, 1) + constant * (sizes > 0) + self.offset
 
     def shares(self, symbols: NDArray[np.int32], direction: Floats) -> tuple[Floats, Floats]:
         """Along one direction of the encoding, what each symbol gives: by its context, and by itself."""

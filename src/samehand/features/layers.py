@@ -87,10 +87,12 @@ class Layers:
         used = np.arange(members.shape[1]) <= slots[BLOCK - 1 :: BLOCK, None]
         return np.hstack([sums[used] for sums in self._run(self._sums, symbols, members)], dtype=np.float32)
 
-    def dequantize(self, means: Floats) -> Floats:
-        """What means of such sums stand for."""
-        features, embedded = np.split(means, [len(self._steps)], axis=1)
-        return np.hstack([features * self._steps, (embedded - self._embedded.zero) * self._embedded.step])
+    def dequantized(self, projection: Floats) -> tuple[Floats, Floats]:
+        """Weights and a constant that project means of such sums, as `projection` does the true means."""
+        by_features, by_embeddings = np.split(projection, [len(self._steps)])
+        by_embeddings = by_embeddings * self._embedded.step
+        weights = np.vstack([by_features * self._steps[:, None], by_embeddings])
+        return weights, -by_embeddings.sum(0) * self._embedded.zero
 
     def features(self, symbols: NDArray[np.int32]) -> Floats:
         """One row a place."""
