@@ -81,7 +81,8 @@ def test_the_frequency_table_is_culled_and_in_percent():
     table = WordFrequencies(words=5, culling=100).fit(texts)
     assert table.words_ == ["b", "a"]
     assert table.frequencies(texts).tolist() == [[25, 50], [75, 25]]
-    assert deltas(table.transform(texts), table.transform(texts), "burrows").tolist() == [[0, 2], [2, 0]]
+    distances = deltas(table.transform(texts), table.transform(texts), "burrows")
+    assert distances == pytest.approx(np.array([[0, 2**0.5], [2**0.5, 0]]))
 
 
 @pytest.mark.parametrize("method", ["delta", "impostors", "bertaa"])

@@ -41,7 +41,8 @@ class WordFrequencies(TransformerMixin, Part):
         if not self.words_:
             raise SamehandError(f"No word is in {self.culling:g}% of the texts.\nLower the culling.")
         table = self._table(counts)
-        self.means_, self.spreads_ = table.mean(0), np.where(table.std(0) > 1e-12, table.std(0), np.inf)
+        spreads = table.std(0, ddof=min(len(X) - 1, 1))  # the sample's, as R's scale() has it
+        self.means_, self.spreads_ = table.mean(0), np.where(spreads > 1e-12, spreads, np.inf)
         return self
 
     def frequencies(self, X: Sequence[str]) -> Doubles:
