@@ -11,6 +11,7 @@ from samehand.errors import SamehandError
 if TYPE_CHECKING:
     from samehand.tasks.attribution import attribute
     from samehand.tasks.clustering import cluster
+    from samehand.tasks.contrast import contrast
     from samehand.tasks.embedding import embed
     from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation import segment
@@ -27,6 +28,7 @@ __all__ = [
     "attribute",
     "cluster",
     "compare",
+    "contrast",
     "embed",
     "index",
     "load_model",
@@ -42,6 +44,7 @@ _HOMES = {
     "attribute": "tasks.attribution",
     "cluster": "tasks.clustering",
     "compare": "verifier.comparison",
+    "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
     "search": "tasks.search.index",

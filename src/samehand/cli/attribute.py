@@ -1,18 +1,23 @@
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from samehand.cli import options
 from samehand.cli import task_options as task
+from samehand.cli.delta_options import FrequenciesOption, with_delta
 from samehand.cli.terminal import notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, read_collection, write_table
 from samehand.files.faults import also_checking
 
+if TYPE_CHECKING:
+    from samehand.stylometry import DeltaSettings
+
 
 @options.with_columns("text", "author", "document")
+@with_delta()
 def attribute(
     questioned: Annotated[Path, Argument(help="The texts in question: a file, a folder or a table.")],
     known: Annotated[
@@ -24,14 +29,11 @@ def attribute(
     picture: task.PictureOption = None,
     model: options.ModelOption = None,
     recipe: Annotated[str | None, Option(metavar="NAME", help="Rank by bertaa, impostors or delta.")] = None,
-    words: task.WordsOption = None,
-    culling: task.CullingOption = None,
-    distance: task.DistanceOption = None,
-    sample_size: task.SampleOption = None,
-    frequencies: task.FrequenciesOption = None,
+    frequencies: FrequenciesOption = None,
     metadata: options.MetadataOption = None,
     as_json: options.JsonOption = False,
     *,
+    delta: "DeltaSettings | None",
     columns: Columns,
 ) -> None:
     """Which of the known authors wrote each QUESTIONED text, if any did?"""
@@ -39,13 +41,12 @@ def attribute(
     from samehand.tasks import attribution
     from samehand.verifier.storage import model_files
 
-    delta = task.DeltaSettings.of(recipe, words, culling, distance, sample_size, frequencies)
     classifier = _classifier(recipe, delta)
     with also_checking(lambda: task.read_known(known, columns, metadata)):
         texts = read_collection(questioned, columns=replace(columns, author=None))
     notes(texts.notes)
     read = texts, task.read_known(known, columns, metadata)
-    asked, given = map(delta.sampled, read)
+    asked, given = map(delta.sampled, read) if delta else read
     inputs = [questioned, known, *asked.sources, *given.sources, *model_files(model)]
     printed = task.check_outputs(
         inputs, as_json=as_json, tables=[output, frequencies], pictures=[picture], others=[html]
@@ -55,13 +56,17 @@ def attribute(
             asked, given, closed=closed, model=model, classifier=classifier, progress=progress
         )
     if recipe:
-        result = replace(result, method=str(delta) if recipe == "delta" else recipe)
+        result = replace(result, method=str(delta or recipe))
     result = task.with_left_out(result, read, in_words=not (as_json or printed))
 
     if output:
         write_table(output, result.table())
     if frequencies:
-        write_table(frequencies, task.frequency_table(classifier.frequencies_, given, asked))
+        from samehand.stylometry.clustering import frequency_table
+
+        counter, names = classifier.frequencies_, [*given.documents, *asked.documents]
+        table = counter.frequencies([*given.texts, *asked.texts])
+        write_table(frequencies, frequency_table(counter.words_, names, table))
     if html or picture:
         from samehand.reports.attribution import attribution_figure, attribution_page
         from samehand.reports.figures import save_figure
@@ -74,11 +79,9 @@ def attribute(
     task.show(result, as_json=as_json, printed=printed)
 
 
-def _classifier(recipe: str | None, delta: task.DeltaSettings) -> Any:
-    if recipe == "delta":
-        from samehand.recipes.delta import DeltaClassifier
-
-        return DeltaClassifier(delta.words, delta.culling, delta.distance)
+def _classifier(recipe: str | None, delta: "DeltaSettings | None") -> Any:
+    if delta:
+        return delta.classifier()
     if recipe == "impostors":
         from samehand.recipes.impostors import ImpostorsClassifier
 

@@ -1,8 +1,8 @@
-"""Delta (Burrows 2002; cosine Delta, Smith and Aldridge 2011), for verification and attribution."""
+"""Delta (Burrows 2002) and its variants, for verification and attribution."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from scipy.optimize import minimize_scalar
@@ -13,10 +13,10 @@ from sklearn.metrics.pairwise import paired_distances, pairwise_distances
 from samehand.errors import SamehandError
 from samehand.recipes.part import Part
 from samehand.recipes.words import split_words
+from samehand.text.ngrams import Unit, lower_words, ngram_name, ngrams
 from samehand.verifier.calibration import Doubles
 
-Distance = Literal["burrows", "cosine"]
-DISTANCES = {"burrows": "manhattan", "cosine": "cosine"}
+Distance = Literal["burrows", "cosine", "eder", "minmax"]
 
 
 class WordFrequencies(TransformerMixin, Part):
@@ -26,46 +26,100 @@ class WordFrequencies(TransformerMixin, Part):
     culling: float = 0.0
 
     def fit(self, X: Sequence[str], y: object = None) -> Self:
+        self.fit_frequencies(X)
+        return self
+
+    def fit_frequencies(self, X: Sequence[str]) -> Doubles:
+        """Fit, and give these texts' `frequencies`."""
         if self.words < 1 or not 0 <= self.culling <= 100:
             raise SamehandError(
                 f"Delta cannot use {self.words} words with culling {self.culling}.\n"
                 "Ask for at least one word, and culling from 0 to 100."
             )
-        counts = [Counter(split_words(text)) for text in X]
+        counts = list(map(self._count, X))
         totals: Counter[str] = Counter()
         for own in counts:
             totals.update(own)
         spread = Counter(word for own in counts for word in own)
         kept = [word for word in totals if 100 * spread[word] >= self.culling * len(X)]
         self.words_ = sorted(kept, key=lambda word: (-totals[word], word))[: self.words]
+        if not totals:
+            raise SamehandError(f"The texts have no {self._name} to count.\nGive longer texts.")
         if not self.words_:
             raise SamehandError(f"No word is in {self.culling:g}% of the texts.\nLower the culling.")
         table = self._table(counts)
         spreads = table.std(0, ddof=min(len(X) - 1, 1))  # the sample's, as R's scale() has it
         self.means_, self.spreads_ = table.mean(0), np.where(spreads > 1e-12, spreads, np.inf)
-        return self
+        return table
 
     def frequencies(self, X: Sequence[str]) -> Doubles:
         """The frequency table: one row a text, one column for each of `words_`, in percent of the text."""
-        return self._table([Counter(split_words(text)) for text in X])
+        return self._table(list(map(self._count, X)))
 
     def transform(self, X: Sequence[str]) -> Doubles:
         """The frequencies as z-scores."""
-        return (self.frequencies(X) - self.means_) / self.spreads_
+        return self.z_scores(self.frequencies(X))
+
+    def z_scores(self, frequencies: Doubles) -> Doubles:
+        return (frequencies - self.means_) / self.spreads_
+
+    def scaled(self, frequencies: Doubles, distance: Distance) -> Doubles:
+        """What `deltas` takes: z-scores, or for min-max the frequencies themselves."""
+        return frequencies if distance == "minmax" else self.z_scores(frequencies)
+
+    @property
+    def _name(self) -> str:
+        return "words"
+
+    def _count(self, text: str) -> Counter[str]:
+        return Counter(split_words(text))
 
     def _table(self, counts: Sequence[Counter[str]]) -> Doubles:
         table = np.array([[own.get(word, 0) for word in self.words_] for own in counts], float)
         return 100 * table / np.array([[max(own.total(), 1)] for own in counts])
 
 
+class NgramFrequencies(WordFrequencies):
+    """The same for runs of words or of characters. `words_` holds the n-grams."""
+
+    features: Unit = "words"
+    ngram_size: int = 1
+
+    @property
+    def _name(self) -> str:
+        return ngram_name(self.features, self.ngram_size)
+
+    def _count(self, text: str) -> Counter[str]:
+        return Counter(ngrams(lower_words(text), self.features, self.ngram_size))
+
+
 def deltas(
     first: Doubles, second: Doubles, distance: Distance = "cosine", *, paired: bool = False
 ) -> Doubles:
-    """Between rows of z-scores: each with each, or, if `paired`, row by row."""
-    if distance not in DISTANCES:
-        raise SamehandError(f"There is no Delta called {distance!r}.\nChoose {' or '.join(DISTANCES)}.")
-    found = (paired_distances if paired else pairwise_distances)(first, second, metric=DISTANCES[distance])
-    return found / first.shape[1] if distance == "burrows" else found
+    """Between rows of `scaled` frequencies, commonest word first: each with each, or `paired` row by row."""
+    check_distance(distance)
+    between = paired_distances if paired else pairwise_distances
+    if distance == "cosine":  # Smith and Aldridge 2011
+        return between(first, second, metric="cosine")
+    weights = eder_weights(first.shape[1]) if distance == "eder" else 1.0
+    apart = between(first * weights, second * weights, metric="manhattan")
+    if distance == "minmax":
+        # 1 - sum(min) / sum(max) (Ružička; Kestemont and others 2016), as max = (a + b + |a - b|) / 2.
+        both = first.sum(1) + second.sum(1) if paired else np.add.outer(first.sum(1), second.sum(1))
+        return 2 * apart / np.maximum(both + apart, 1e-12)
+    return apart / first.shape[1] if distance == "burrows" else apart
+
+
+def eder_weights(count: int) -> Doubles:
+    """(n - i + 2) / n for the word of rank i, as stylo's dist.eder has it."""
+    return (count + 1 - np.arange(count)) / count
+
+
+def check_distance(distance: str) -> None:
+    if distance not in get_args(Distance):
+        raise SamehandError(
+            f"There is no Delta called {distance!r}.\nChoose {', '.join(get_args(Distance))}."
+        )
 
 
 class DeltaClassifier(ClassifierMixin, Part):
@@ -78,25 +132,32 @@ class DeltaClassifier(ClassifierMixin, Part):
     words: int = 150
     culling: float = 0.0
     distance: Distance = "cosine"
+    features: Unit = "words"
+    ngram_size: int = 1
 
     def fit(self, X: Sequence[str], y: Any) -> Self:
         self.classes_, labels = np.unique(y, return_inverse=True)
-        self.frequencies_ = WordFrequencies(self.words, self.culling).fit(X)
-        scores, counts = self.frequencies_.transform(X), np.bincount(labels)
+        self.frequencies_ = counter = NgramFrequencies(
+            self.words, self.culling, self.features, self.ngram_size
+        )
+        scores, counts = counter.scaled(counter.fit_frequencies(X), self.distance), np.bincount(labels)
         self.centres_ = np.array([scores[labels == author].mean(0) for author in range(len(counts))])
         rows = np.flatnonzero(counts[labels] > 1)
-        self.sharpness_ = 1.0
+        # Eder's Delta is a sum where the others are means, and is larger by the sum of its weights.
+        unit = eder_weights(scores.shape[1]).sum() if self.distance == "eder" else 1.0
+        self.sharpness_ = 1 / unit
         if len(rows):
             own, others = labels[rows], counts[labels[rows], None] - 1
             without = (self.centres_[own] * (others + 1) - scores[rows]) / others
             distances = deltas(scores[rows], self.centres_, self.distance)
             distances[np.arange(len(rows)), own] = deltas(scores[rows], without, self.distance, paired=True)
-            self.sharpness_ = _sharpness(distances, own)
+            self.sharpness_ = _sharpness(distances / unit, own) / unit
         return self
 
     def distances(self, X: Sequence[str]) -> Doubles:
         """One row a text, one column for each of `classes_`."""
-        return deltas(self.frequencies_.transform(X), self.centres_, self.distance)
+        scores = self.frequencies_.scaled(self.frequencies_.frequencies(X), self.distance)
+        return deltas(scores, self.centres_, self.distance)
 
     def predict_proba(self, X: Sequence[str]) -> Doubles:
         return softmax(-self.sharpness_ * self.distances(X), axis=1)

@@ -1,29 +1,36 @@
 """The page and pictures of a clustering."""
 
-from collections import Counter
-
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from samehand.reports.figures import GREY, drawing, inline_svg
-from samehand.reports.labels import colour, inches, label, rows
+from samehand.reports.labels import group_colours, inches, label, rows
 from samehand.reports.page import render_page
+from samehand.reports.stylometry import components_figure, consensus_figure
+from samehand.stylometry import DeltaClustering
 from samehand.tasks.clustering import Clustering
 
 _NAMED, _LONGEST_NAME = 20, 32  # beyond these, names on the map would cover each other
 
 
 def clustering_page(result: Clustering) -> str:
+    delta = result if isinstance(result, DeltaClustering) else None
     return render_page(
         "clustering.html",
         result=result,
         tree=inline_svg(tree_figure(result), "A tree of the texts"),
         map=inline_svg(map_figure(result), "A map of the texts"),
+        trees=len(delta.each) if delta else 0,
+        components=delta
+        and inline_svg(components_figure(delta), "The principal components and their loadings"),
     )
 
 
 def tree_figure(result: Clustering) -> Figure:
     """Each group has a colour, and each branch its bootstrap support in percent."""
+    if isinstance(result, DeltaClustering) and result.consensus:
+        return consensus_figure(result)
+    linkage = f"{result.settings.linkage} linkage" if isinstance(result, DeltaClustering) else "Ward's method"
     tree, shades = result.tree, _shades(result)
     order = tree.members[-1]
     names = [label(f"{result.documents[text]} [{result.clusters[text]}]", 60) for text in order]
@@ -52,7 +59,7 @@ def tree_figure(result: Clustering) -> Figure:
             tick.set_color(shades[text])
         axes.tick_params("y", length=0)
         axes.spines["left"].set_visible(False)
-        axes.set(xlim=(1.05 * tree.joins[-1, 2] or 1, 0), ylim=(height, 0), xlabel="Distance (Ward's method)")
+        axes.set(xlim=(1.05 * tree.joins[-1, 2] or 1, 0), ylim=(height, 0), xlabel=f"Distance ({linkage})")
     return figure
 
 
@@ -75,8 +82,5 @@ def map_figure(result: Clustering) -> Figure:
 
 
 def _shades(result: Clustering) -> list[str]:
-    """Groups take the colours in turn down the tree, so that neighbours differ. A text by itself is grey."""
-    sizes = Counter(result.clusters)
-    groups = dict.fromkeys(n for text in result.tree.members[-1] if sizes[n := result.clusters[text]] > 1)
-    shades = {number: colour(at) for at, number in enumerate(groups)}
-    return [shades.get(number, GREY) for number in result.clusters]
+    order = result.leaves if isinstance(result, DeltaClustering) else result.tree.members[-1]
+    return group_colours(result.clusters, order)

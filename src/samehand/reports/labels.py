@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from samehand.files import printable
@@ -37,6 +38,14 @@ def rows(labels: Sequence[str], gap: float = 0.0) -> tuple[list[float], float, f
 
 def colour(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)]
+
+
+def group_colours(clusters: Sequence[int], order: Iterable[int]) -> list[str]:
+    """Groups take the colours in turn down a tree, so that neighbours differ. A text by itself is grey."""
+    sizes = Counter(clusters)
+    groups = dict.fromkeys(clusters[text] for text in order if sizes[clusters[text]] > 1)
+    shades = {number: colour(at) for at, number in enumerate(groups)}
+    return [shades.get(number, GREY) for number in clusters]
 
 
 def _is_wide(character: str) -> bool:

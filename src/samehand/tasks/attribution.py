@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.features.languages import ENGLISH
 from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution_result import Attribution
@@ -13,7 +12,7 @@ from samehand.tasks.candidates import Known
 from samehand.tasks.classifiers import Classifier
 from samehand.tasks.judge import Judge
 from samehand.tasks.languages import languages_of, main_language, path_name
-from samehand.tasks.texts import as_collection, as_known, works
+from samehand.tasks.texts import as_collection, as_known, reading_notes, works
 from samehand.tasks.zeta import zeta
 from samehand.text import normalise
 from samehand.verifier.storage import ModelSource, load_model
@@ -66,10 +65,8 @@ def attribute(
         candidates=tuple(names),
         closed=closed,
         check=judge.check,
-        zeta=zeta((names[0], names[1]), *map(candidates.by, (0, 1)), english=language == ENGLISH)
-        if two
-        else None,
-        cautions=tuple(cautions),
+        zeta=zeta((names[0], names[1]), *map(candidates.by, (0, 1))) if two else None,
+        cautions=(*cautions, *reading_notes(questioned, asked), *reading_notes(known, given)),
         method=type(classifier).__name__ if classifier else "samehand",
         path=path_name(language),
         model=judge.model.name,

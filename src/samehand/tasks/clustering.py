@@ -11,12 +11,13 @@ from scipy.linalg import eigh
 
 from samehand.errors import SamehandError
 from samehand.features.languages import ENGLISH, language_name
+from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.distances import Table, style_table
 from samehand.tasks.joins import Joins
 from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import Printed, counted
-from samehand.tasks.texts import CHARACTERS, as_collection, without_copies
+from samehand.tasks.texts import CHARACTERS, as_collection, reading_notes, without_copies
 from samehand.tasks.tree import Tree
 from samehand.text import normalise
 from samehand.verifier.calibration import Doubles
@@ -123,16 +124,12 @@ def cluster(
     from `features`, such as Delta's z-scores, if they are given.
     """
     given, chosen = as_collection(texts, "text"), load_model(model)
-    if not 2 <= len(given) <= MOST_TEXTS:
-        raise SamehandError(
-            f"{given.name}: there {'is 1 text' if len(given) == 1 else f'are {len(given):,} texts'}, and "
-            f"clustering takes from 2 to {MOST_TEXTS:,}.\nGive a folder or a table of so many."
-        )
+    check_count(given)
     codes = languages_of(given.texts, chosen.extractor)
     language = main_language(codes)
     table = features or style_table(given.texts, chosen.extractor, language == ENGLISH, progress)
     distances = table.distances()
-    tree = Tree.of(distances)
+    tree = Tree.of(distances, table.linkage)
     joins = Joins.of(tree, distances, given.texts, chosen, progress)
     gains = joins.gains(chosen.task_weights("joins"))
 
@@ -147,7 +144,7 @@ def cluster(
             gains[join] = _NEVER
     trees = []
     for drawn in table.resampled(_REPLICATES):
-        trees.append(Tree.of(drawn))
+        trees.append(Tree.of(drawn, table.linkage))
         progress("Bootstrapping the tree", len(trees), _REPLICATES)
     return Clustering(
         documents=tuple(given.documents),
@@ -155,11 +152,19 @@ def cluster(
         distances=distances,
         tree=tree,
         support=tuple(tree.support(trees).tolist()),
-        cautions=tuple(_cautions(given.documents, plain, codes, joins.trust)),
+        cautions=(*_cautions(given.documents, plain, codes, joins.trust), *reading_notes(texts, given)),
         method=table.name,
         path=path_name(language),
         model=chosen.name,
     )
+
+
+def check_count(texts: Collection) -> None:
+    if not 2 <= len(texts) <= MOST_TEXTS:
+        raise SamehandError(
+            f"{texts.name}: there {'is 1 text' if len(texts) == 1 else f'are {len(texts):,} texts'}, and "
+            f"clustering takes from 2 to {MOST_TEXTS:,}.\nGive a folder or a table of so many."
+        )
 
 
 def _cautions(

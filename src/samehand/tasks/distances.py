@@ -32,6 +32,7 @@ class Table:
     values: Doubles
     metric: Callable[[Doubles, Doubles], Doubles] = cosine_distances
     name: str = "samehand"
+    linkage: str = "ward.D2"
 
     def distances(self) -> Doubles:
         return self._tidy(self.metric(self.values, self.values))

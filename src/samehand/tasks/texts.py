@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -11,6 +12,8 @@ import numpy as np
 from samehand.errors import SamehandError
 from samehand.features.copied import find_runs
 from samehand.files import Collection, Document, as_document, as_documents, read_collection
+from samehand.files.authors import author_name
+from samehand.files.notes import left_out_notes
 from samehand.files.tables.frames import is_frame
 from samehand.text import tokenise
 
@@ -24,12 +27,12 @@ def as_collection(source: Any, name: str) -> Collection:
     if isinstance(source, os.PathLike) or is_frame(source):
         return read_collection(source)
     if isinstance(source, Mapping):
-        documents = [Document(str(key), as_document(text, str(key)).text) for key, text in source.items()]
+        documents = [replace(as_document(text, str(key)), name=str(key)) for key, text in source.items()]
     else:
         documents = as_documents(source, name)
     if not documents:
         raise SamehandError(f"There is no {name}.\nPass at least one.")
-    return Collection(f"The {name}s", [d.text for d in documents], distinct(d.name for d in documents))
+    return _collection(f"The {name}s", documents)
 
 
 def as_known(source: Any) -> Collection:
@@ -46,9 +49,19 @@ def as_known(source: Any) -> Collection:
     for author, texts in source.items():
         if not str(author).strip() or not (own := as_documents(texts, f"text by {author}")):
             raise SamehandError(f"The candidate {author!r} has no name or no text.\nGive each one both.")
-        rows += [(str(author), document) for document in own]
-    names = distinct(document.name for _, document in rows)
-    return Collection("The known texts", [d.text for _, d in rows], names, [author for author, _ in rows])
+        rows += [(author_name(str(author)), document) for document in own]
+    known = _collection("The known texts", [document for _, document in rows])
+    return replace(known, authors=[author for author, _ in rows]).with_unified_authors()
+
+
+def reading_notes(source: Any, read: Collection) -> tuple[str, ...]:
+    """What was merged or left out as `source` was `read`. Whoever passes a Collection has these already."""
+    return () if source is read else (*read.notes, *left_out_notes(read.name, read.left_out))
+
+
+def _collection(name: str, documents: Sequence[Document]) -> Collection:
+    texts, names = [each.text for each in documents], distinct(each.name for each in documents)
+    return Collection(name, texts, names, left_out=[each.left_out for each in documents])
 
 
 def distinct(names: Iterable[str]) -> list[str]:

@@ -15,6 +15,8 @@ from scipy.spatial.distance import squareform
 from samehand.files import printable
 from samehand.verifier.calibration import Doubles
 
+LINKAGES = "ward.D", "ward.D2", "average", "complete", "single"  # by their names in R's hclust
+
 
 @dataclass(frozen=True, eq=False)
 class Tree:
@@ -23,9 +25,15 @@ class Tree:
     joins: Doubles
 
     @classmethod
-    def of(cls, distances: Doubles) -> Tree:
-        """By Ward's method, as in stylo."""
-        return cls(linkage(squareform(distances, checks=False), "ward"))
+    def of(cls, distances: Doubles, method: str = "ward.D2") -> Tree:
+        """By one of the `LINKAGES`."""
+        condensed = squareform(distances, checks=False)
+        if method != "ward.D":
+            return cls(linkage(condensed, method.removesuffix(".D2")))
+        # SciPy squares the distances first and R's ward.D does not (Murtagh and Legendre 2014).
+        joins = linkage(np.sqrt(condensed), "ward")
+        joins[:, 2] **= 2
+        return cls(joins)
 
     @property
     def size(self) -> int:
@@ -69,11 +77,16 @@ class Tree:
         return np.unique(firsts, return_inverse=True)[1] + 1
 
     def newick(self, names: Sequence[str], support: Sequence[float]) -> str:
-        """Every name is quoted, so that none can be read as syntax. Branches carry their percentages."""
-        parts = ["'" + printable(" ".join(name.split())).replace("'", "''") + "'" for name in names]
+        """Branches carry their percentages."""
+        parts = list(map(newick_name, names))
         heights = np.append(np.zeros(self.size), self.joins[:, 2])
         for node, (children, share) in enumerate(zip(self.children, support, strict=True), self.size):
             inner = ",".join(f"{parts[child]}:{heights[node] - heights[child]:.6f}" for child in children)
             parts[children[0]] = parts[children[1]] = ""
             parts.append(f"({inner}){share * 100:.0f}")
         return parts[-1] + ";\n"
+
+
+def newick_name(name: str) -> str:
+    """In quotes, so that it cannot be read as syntax."""
+    return "'" + printable(" ".join(name.split())).replace("'", "''") + "'"

@@ -1,17 +1,16 @@
 """The words that each of two authors prefers and avoids: Craig's Zeta (Craig and Kinney 2009)."""
 
+from __future__ import annotations
+
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
+from samehand.text.ngrams import lower_words
 
-from samehand.tasks.texts import CHARACTERS, pieces
-from samehand.text import tokenise
-
-_SEGMENT = 2000  # words, as Craig has it; less where that would leave an author few segments
+SHOWN = 20
+_LONGEST, _SHORTEST = 2000, 100  # words in a segment; Craig has the longest
 _SEGMENTS = 10
-_SHOWN = 20
 
 
 @dataclass(frozen=True)
@@ -35,23 +34,49 @@ class Zeta:
     avoided: tuple[Marker, ...]
     segment_words: int
 
-
-def zeta(
-    authors: tuple[str, str], first: Sequence[str], second: Sequence[str], *, english: bool = True
-) -> Zeta:
-    least = min(sum(map(len, texts)) for texts in (first, second)) / CHARACTERS
-    size = int(np.clip(least / _SEGMENTS, 100, _SEGMENT))
-    here, there = (_shares(texts, size, english) for texts in (first, second))
-    markers = [Marker(word, here.get(word, 0), there.get(word, 0)) for word in sorted(here | there)]
-    preferred = sorted((marker for marker in markers if marker.zeta > 1), key=lambda marker: -marker.zeta)
-    avoided = sorted((marker for marker in markers if marker.zeta < 1), key=lambda marker: marker.zeta)
-    return Zeta(authors, tuple(preferred[:_SHOWN]), tuple(avoided[:_SHOWN]), size)
+    @classmethod
+    def of(cls, authors: tuple[str, str], found: Sequence[Marker], size: int, top: int = SHOWN) -> Zeta:
+        preferred = [marker for marker in found if marker.first > marker.second]
+        avoided = sorted((marker for marker in found if marker.first < marker.second), key=_lead)
+        return cls(authors, tuple(preferred[:top]), tuple(avoided[:top]), size)
 
 
-def _shares(texts: Sequence[str], size: int, english: bool) -> dict[str, float]:
-    """The texts are joined, so that segments have one length however long the texts are."""
-    segments, found = pieces(" ".join(texts), size), Counter[str]()
-    for segment in segments:
-        tokens = tokenise([segment]) if english else tokenise([segment]).elided()
-        found.update({tokens.spelling(place).lower() for place in np.flatnonzero(tokens.is_word).tolist()})
-    return {word: count / len(segments) for word, count in found.items()}
+def zeta(authors: tuple[str, str], first: Sequence[str], second: Sequence[str]) -> Zeta:
+    words = [list(map(lower_words, texts)) for texts in (first, second)]
+    least = min(sum(map(len, own)) for own in words)
+    size = max(min(segment_size(least), least), 1)
+    return Zeta.of(authors, markers(*(segments(own, size) for own in words)), size)
+
+
+def segment_size(words: int) -> int:
+    """For a smaller side of so many words."""
+    return min(max(words // _SEGMENTS, _SHORTEST), _LONGEST)
+
+
+def segments(texts: Iterable[Sequence[str]], size: int) -> Iterator[Sequence[str]]:
+    """Each text's words, `size` at a time. What is left of each is pooled, so that short texts count too."""
+    rest: list[str] = []
+    for words in texts:
+        whole = len(words) - len(words) % size
+        yield from (words[at : at + size] for at in range(0, whole, size))
+        rest += words[whole:]
+    yield from (rest[at : at + size] for at in range(0, len(rest) - size + 1, size))
+
+
+def markers(first: Iterable[Iterable[str]], second: Iterable[Iterable[str]]) -> list[Marker]:
+    """Every word in either side's segments, from the highest Zeta to the lowest."""
+    here, there = _shares(first), _shares(second)
+    found = (Marker(word, here.get(word, 0.0), there.get(word, 0.0)) for word in sorted(here | there))
+    return sorted(found, key=lambda marker: -_lead(marker))
+
+
+def _lead(marker: Marker) -> float:
+    return round(marker.first - marker.second, 9)  # so that equal leads stay in the alphabet's order
+
+
+def _shares(parts: Iterable[Iterable[str]]) -> dict[str, float]:
+    found, total = Counter[str](), 0
+    for part in parts:
+        found.update(set(part))
+        total += 1
+    return {word: count / total for word, count in found.items()}

@@ -16,7 +16,7 @@ class DeltaScorer(Part):
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
-        scores = self.frequencies.transform(passages(X))
+        scores = self.frequencies.scaled(self.frequencies.frequencies(passages(X)), self.distance)
         return -deltas(scores[::2], scores[1::2], self.distance, paired=True)
 
 

@@ -1,0 +1,42 @@
+"""The first two principal components of a table of z-scores, which are those of its correlation matrix."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from samehand.verifier.calibration import Doubles
+
+
+@dataclass(frozen=True, eq=False)
+class PrincipalComponents:
+    features: tuple[str, ...] = field(repr=False)
+    scores: Doubles = field(repr=False)  # one row a text, as `x` from R's prcomp
+    loadings: Doubles = field(repr=False)  # one row a feature, as its `rotation`
+    explained: tuple[float, ...]  # each component's share of the variance
+
+    @classmethod
+    def of(cls, z_scores: Doubles, features: Sequence[str]) -> PrincipalComponents:
+        _, singular, axes = np.linalg.svd(z_scores, full_matrices=False)
+        # Two texts, or one feature, have no second component. It is then all zeros.
+        rank = np.count_nonzero(singular[:2] > 1e-9)
+        loadings = np.zeros((len(features), 2))
+        loadings[:, :rank] = axes[:rank].T
+        # A component's sign is arbitrary. This makes it the same on every machine.
+        loadings *= np.sign(loadings[np.abs(loadings).round(9).argmax(0), [0, 1]])
+        scores = z_scores @ loadings
+        explained = (scores**2).sum(0) / max((singular**2).sum(), 1e-12)
+        return cls(tuple(features), scores, loadings, tuple(explained.tolist()))
+
+    def heaviest(self, count: int) -> list[int]:
+        """The features that the two components explain best."""
+        weights = self.loadings**2 @ np.array(self.explained)
+        return np.argsort(-weights.round(12), kind="stable")[:count].tolist()
+
+    def table(self) -> dict[str, Sequence[Any]]:
+        """The columns of `cluster --loadings`."""
+        first, second = self.loadings.T.round(6).tolist()
+        return {"feature": self.features, "PC1": first, "PC2": second}
