@@ -4,9 +4,9 @@
 FROM python:3.12-slim
 ARG EXTRAS=""
 
-# LightGBM needs libgomp, and tfidf-boosting needs WordNet.
+# LightGBM needs libgomp, and tfidf-boosting needs WordNet. Unifont lets a PNG show names in any script.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends libgomp1 wordnet-base \
+    && apt-get install -y --no-install-recommends fonts-unifont libgomp1 wordnet-base \
     && rm -rf /var/lib/apt/lists/*
 
 COPY pyproject.toml README.md LICENSE /source/

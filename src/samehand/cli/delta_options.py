@@ -70,7 +70,9 @@ def with_delta(*, samples: bool = True, trees: bool = False) -> Callable[[Callab
             inspect.Parameter(
                 name,
                 inspect.Parameter.KEYWORD_ONLY,
-                default=Option(None, metavar=metavar, help=text, show_default=shown, rich_help_panel=_PANEL),
+                default=Option(
+                    None, metavar=metavar, help=text, show_default=shown or False, rich_help_panel=_PANEL
+                ),
                 annotation=kind | None,
             )
             for name, (kind, metavar, shown, text) in table.items()

@@ -17,6 +17,7 @@ from matplotlib.figure import Figure
 from samehand.errors import SamehandError
 from samehand.files import replacing_file
 from samehand.files.inputs import PathLike, display_name
+from samehand.reports.fonts import add_fallback_fonts
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#b8a800")
@@ -50,8 +51,9 @@ def figure_bytes(figure: Figure, kind: str) -> bytes:
     stream = io.BytesIO()
     unsigned = dict.fromkeys(("Creator", "Date", "Format", "Type") if kind == "svg" else ("Software",))
     with rc_context(_STYLE), warnings.catch_warnings():
-        if kind == "svg":
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        if kind != "svg":
+            add_fallback_fonts(figure)
         figure.savefig(stream, format=kind, dpi=200, metadata=unsigned)
     return stream.getvalue()
 

@@ -11,11 +11,14 @@ from samehand.reports.figures import GREY, PALETTE
 LINE = 0.17  # inches for a line of text
 NO_COLOUR = "#c9ced4"
 _TALLEST = 300  # inches; a PNG can have no more pixels
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian and in Indian scripts
 _COLOURS = [colour for colour in PALETTE if colour != GREY]
 
 
 def label(name: str, width: int = 40) -> str:
-    shown = "".join(c if c.isprintable() else "\ufffd" for c in printable(" ".join(name.split())))
+    shown = "".join(
+        c if c.isprintable() or c in _JOINERS else "\ufffd" for c in printable(" ".join(name.split()))
+    )
     return textwrap.fill(shown, width)
 
 

@@ -8,12 +8,13 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from samehand.reports.figures import GREY, drawing
-from samehand.reports.labels import group_colours, inches, label, rows
+from samehand.reports.labels import LINE, group_colours, inches, label, rows
 from samehand.stylometry import DeltaClustering
 from samehand.tasks.printing import counted
 from samehand.verifier.calibration import Doubles
 
-_NAMED, _LONGEST_NAME, _LOADINGS = 30, 32, 30
+_NAMED, _LONGEST_NAME, _LOADINGS = 40, 32, 12
+_SIDE = 6.0  # inches, of the plot of the texts
 
 
 def consensus_figure(result: DeltaClustering) -> Figure:
@@ -55,31 +56,59 @@ def consensus_figure(result: DeltaClustering) -> Figure:
 
 
 def components_figure(result: DeltaClustering) -> Figure:
-    """The texts on the first two components and, beside them, the features that weigh most."""
+    """The texts on the first two components and, beside them, the features that weigh most in each."""
     found, shades = result.components, group_colours(result.clusters, result.leaves)
     named = len(shades) <= _NAMED and max(map(len, result.documents)) <= _LONGEST_NAME
-    names = [label(name) for name in result.documents] if named else list(map(str, result.clusters))
-    heaviest = found.heaviest(_LOADINGS)
-    with drawing(12, 5.8) as figure:
-        texts, features = figure.subplots(1, 2)
-        _scatter(texts, found.scores, names, shades)
-        texts.set_title("Texts" if named else "Texts, each marked with its group's number")
-        words = [label(found.features[at], 24) for at in heaviest]
-        _scatter(features, found.loadings[heaviest], words, ["black"] * len(words))
-        features.set_title(
-            f"Loadings of the {len(words)} features that weigh most, of {len(found.features):,}"
-        )
-        for axes in texts, features:
-            axes.set(xlabel=f"PC1 ({found.explained[0]:.1%})", ylabel=f"PC2 ({found.explained[1]:.1%})")
+    extremes = [found.extremes(component, _LOADINGS) for component in (0, 1)]
+    words = [[label(found.features[at], 60) for at in own] for own in extremes]
+    with drawing(_SIDE + 4.5 + inches(words[0]) + inches(words[1]), _SIDE + 0.3) as figure:
+        texts, *bars = figure.subplots(1, 3, width_ratios=(_SIDE, 1.5, 1.5))
+        for draw in texts.axhline, texts.axvline:
+            draw(0, color=GREY, linewidth=0.5, linestyle=":")
+        texts.scatter(*found.scores.T, c=shades, s=18)
+        texts.margins(0.08)
+        texts.set(xlabel=f"PC1 ({found.explained[0]:.1%})", ylabel=f"PC2 ({found.explained[1]:.1%})")
+        if named:
+            _name_points(texts, found.scores, [label(name) for name in result.documents], shades)
+        else:
+            texts.set_title("Each text is marked with its group's number")
+            for place, number, shade in zip(found.scores, result.clusters, shades, strict=True):
+                texts.annotate(str(number), place, (4, 2), textcoords="offset points", color=shade, size=8)
+        for component, (axes, own) in enumerate(zip(bars, extremes, strict=True)):
+            axes.barh(range(len(own)), found.loadings[own, component], color=GREY)
+            axes.set_yticks(range(len(own)), words[component])
+            axes.set(title=f"Loadings on PC{component + 1}", ylim=(len(own), -1))
     return figure
 
 
-def _scatter(axes: Axes, places: Doubles, names: Sequence[str], shades: Sequence[str]) -> None:
-    for draw in axes.axhline, axes.axvline:
-        draw(0, color=GREY, linewidth=0.5, linestyle=":")
-    axes.scatter(places[:, 0], places[:, 1], c=shades, s=18)
-    axes.margins(0.08)
-    middle = np.mean(axes.get_xlim())
+def _name_points(axes: Axes, places: Doubles, names: Sequence[str], shades: Sequence[str]) -> None:
+    """Each name points to the middle, and moves up or down until it is clear of the earlier ones."""
+    low, high = np.transpose([axes.get_xlim(), axes.get_ylim()])
+    taken: list[tuple[float, float, float]] = []
     for place, name, shade in zip(places, names, shades, strict=True):
-        side, align = (-4, "right") if place[0] > middle else (4, "left")
-        axes.annotate(name, place, (side, 2), textcoords="offset points", ha=align, color=shade, size=8)
+        x, y = (place - low) / (high - low) * (_SIDE - 0.4)  # in inches
+        is_right, width = 2 * x > _SIDE, inches([name])
+        left = x - width * is_right
+        near = [other for start, stop, other in taken if start < left + width and left < stop]
+        moves = sorted(np.arange(-len(near), len(near) + 1) * LINE / 2, key=abs)
+        move = next((own for own in moves if all(abs(y + own - at) > 0.8 * LINE for at in near)), None)
+        move = float(max(near) + LINE - y if move is None else move)
+        taken.append((left, left + width, y + move))
+        line = {
+            "arrowstyle": "-",
+            "color": shade,
+            "linewidth": 0.4,
+            "relpos": (int(is_right), 0.5),
+            "shrinkA": 0,
+        }
+        axes.annotate(
+            name,
+            place,
+            (-6 if is_right else 6, 72 * move),
+            textcoords="offset points",
+            ha="right" if is_right else "left",
+            va="center",
+            color=shade,
+            size=8,
+            arrowprops=line if move else None,
+        )

@@ -31,10 +31,10 @@ class PrincipalComponents:
         explained = (scores**2).sum(0) / max((singular**2).sum(), 1e-12)
         return cls(tuple(features), scores, loadings, tuple(explained.tolist()))
 
-    def heaviest(self, count: int) -> list[int]:
-        """The features that the two components explain best."""
-        weights = self.loadings**2 @ np.array(self.explained)
-        return np.argsort(-weights.round(12), kind="stable")[:count].tolist()
+    def extremes(self, component: int, count: int) -> list[int]:
+        """The features with the `count` highest loadings on component 0 or 1, and then the lowest."""
+        order = np.argsort(-self.loadings[:, component].round(9), kind="stable").tolist()
+        return order if len(order) <= 2 * count else order[:count] + order[-count:]
 
     def table(self) -> dict[str, Sequence[Any]]:
         """The columns of `cluster --loadings`."""
