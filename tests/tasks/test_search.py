@@ -161,7 +161,7 @@ def test_a_killed_build_leaves_the_old_index_and_resumes(
     posts[:70].write_parquet(tmp_path / "posts.parquet")
     script = (
         "import os, sys, polars, samehand, samehand.files.tables.frames as frames\nframes._ROWS = 20\n"
-        "samehand.index(polars.read_parquet(sys.argv[1]), sys.argv[2], "
+        "samehand.index(polars.read_parquet(sys.argv[1]), sys.argv[2], replace=True, "
         "progress=lambda task, done, total: done == 40 and os._exit(9))"
     )
     before = made.search(prose.known)
