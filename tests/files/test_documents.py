@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samehand.errors import SamehandError
-from samehand.files import inputs, parse_document, read_document
+from samehand.files import inputs, parse_document, read_collection, read_document
 from samehand.files.formats import FORMATS
 
 ESSAY = "“It’s late,” said Zoe, and shut the café door.\n\nNobody came to the ferry — not even the keeper."
@@ -59,6 +59,15 @@ def test_a_stray_byte_leaves_the_other_sentences_of_an_english_utf8_text_as_they
     half = "\n\n".join([ESSAY] * 5)
     text = parse_document(half.encode() + b" x" + stray + b". " + half.encode(), "a.txt").text
     assert (text[: len(half)], text[-len(half) :], len(text)) == (half, half, 2 * len(half) + 5)
+
+
+@pytest.mark.parametrize("sentence", ["Паромщик ждал у реки. ", "Żółta łódź płynęła. ", "船頭は川で待った。"])
+def test_other_utf8_with_a_stray_byte_is_refused_and_the_place_is_named(sentence, save):
+    data = (sentence * 20 + "HERE").encode() + b"\x92" + sentence.encode() * 20
+    with pytest.raises(SamehandError, match=r'UTF-8 with 1 stray byte .* after ".*HERE"'):
+        parse_document(data, "a.txt")
+    with pytest.raises(SamehandError, match="1 stray byte"):
+        read_collection(save("a.csv", b"text\n" + data))
 
 
 def test_a_byte_that_cannot_be_decoded_is_reported(kinds):

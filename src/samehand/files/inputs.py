@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from samehand.errors import SamehandError
-from samehand.files.terminal import printable
+from samehand.files.terminal import printable, quoted
 
 PathLike = str | os.PathLike[str]
 
@@ -26,6 +26,7 @@ TABLE_LIMIT = 4_000 * MEGABYTE
 
 _HELD = 50 * MEGABYTE  # of a pipe, in memory; more goes to a nameless temporary file
 _SAMPLED_BLOCKS = 16
+_VALID_FOR_EACH_STRAY = 4  # characters beyond ASCII; a code page's bytes seldom make one by chance
 
 
 def is_standard_stream(path: PathLike) -> bool:
@@ -92,7 +93,11 @@ def encoding_of_file(file: IO[bytes], name: str) -> str:
     file.seek(0)
     blocks = iter(partial(file.read, MEGABYTE), b"")
     telling = (block for at, block in enumerate(blocks) if not at or not block.isascii())
-    return encoding_of(b"".join(islice(telling, _SAMPLED_BLOCKS)), name)
+    sample = b"".join(islice(telling, _SAMPLED_BLOCKS))
+    encoding = encoding_of(sample, name)
+    if not encoding.lower().startswith("utf"):
+        _refuse_misread_utf8(sample, sample.decode(encoding, "replace"), name)
+    return encoding
 
 
 @contextmanager
@@ -148,7 +153,26 @@ def decode(data: bytes, name: str, charset: str = "") -> str:
     import ftfy
 
     # One stray byte makes chardet take UTF-8 for a code page. ftfy undoes that in the clauses around it.
-    return "".join(map(ftfy.fix_encoding, re.split(r"(?<=[\n.,])", text)))
+    text = "".join(map(ftfy.fix_encoding, re.split(r"(?<=[\n.,])", text)))
+    _refuse_misread_utf8(data, text, name)
+    return text
+
+
+def _refuse_misread_utf8(data: bytes, text: str, name: str) -> None:
+    """Refuse bytes that are nearly all valid UTF-8, if their `text` does not have those valid parts."""
+    parts = data.decode("utf-8", "replace").split("\ufffd")
+    stray, valid = len(parts) - 1, sum(len(part) - len(part.encode("ascii", "ignore")) for part in parts)
+    if stray and valid > _VALID_FOR_EACH_STRAY * stray and not _has_in_turn(text, parts):
+        place = f"after {quoted(parts[0][-30:])}" if parts[0] else "at the start"
+        raise SamehandError(
+            f"{name}: this is UTF-8 with {stray:,} stray byte{'s' * (stray > 1)} of another encoding, "
+            f"first {place}.\nOpen it as UTF-8, type that character again, and save it as UTF-8."
+        )
+
+
+def _has_in_turn(text: str, parts: list[str]) -> bool:
+    at = 0
+    return all((at := text.find(part, at)) >= 0 for part in parts)
 
 
 def undecodable(name: str, error: UnicodeError) -> SamehandError:
