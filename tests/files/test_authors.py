@@ -86,6 +86,20 @@ def test_a_corpus_may_have_an_author_whose_name_is_a_common_word(folder, names):
     assert set(folder(names).authors) == {"Little", "Orme"}
 
 
+@pytest.mark.parametrize(
+    ("titles", "authors"),
+    [
+        (["Sleepy_Hollow", "Little_Britain"], None),
+        (["Sleepy_Hollow", "Rural_Funerals", "Westminster_Abbey"], None),
+        (["Swift_Gulliver", "Orme_Rain"], {"Swift", "Orme"}),
+        (["Brown_Rain", "Brown_Snow", "Swift_Water"], {"Brown", "Swift"}),
+    ],
+)
+def test_a_flat_folder_of_everyday_phrases_names_nobody(folder, titles, authors):
+    found = folder(f"{title}.txt" for title in titles).authors
+    assert (found and set(found)) == authors
+
+
 def test_spellings_of_one_name_are_one_author_and_that_is_said(save):
     rows = "IDA O’DEA,a\nida o'dea,b\nIda O'Dea,c\nIda O'Dea\u200b,d\nOli,e\n"
     texts = read_collection(save("a.csv", f"Author,text\n{rows}"), authors=True)

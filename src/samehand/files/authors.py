@@ -8,6 +8,7 @@ from typing import NamedTuple
 from samehand.files.columns import Columns, missing_column
 from samehand.files.faults import check_unique, listed, refusal
 from samehand.files.inputs import PathLike, display_name
+from samehand.files.prose.hyphens import english_words
 from samehand.files.submissions import students
 from samehand.files.tables.table import OVERFULL, Table, error_in
 from samehand.files.terminal import quoted
@@ -36,6 +37,7 @@ _TITLE_WORDS = frozenset(
     article book chapter doc document draft essay file letter note notes page paper part poem post report
     sample speech story text untitled vol volume""".split()  # noqa: SIM905
 )
+_EVERYDAY = 3000  # uses in the word list: above James and Smith, and below Rural and Sleepy
 _DECLARING = {".xml", ".tei", ".epub"}  # formats that name their author
 
 
@@ -89,7 +91,11 @@ def authors_by_layout(paths: list[PurePosixPath], folder: str = "") -> Layout:
         is_corpus = is_sure or paths[0].parent.name.casefold() in _NO_ONES_FOLDERS
         if not (is_corpus and all(by_name) and len(set(by_name)) > 1):
             return Layout([path.parent.name for path in paths], _BY_FOLDER)
-    return Layout(by_name, BY_FILE_NAME) if all(by_name) else Layout(by_name, _BY_DECLARATION, True)
+    if not all(by_name):
+        return Layout(by_name, _BY_DECLARATION, True)
+    if is_sure or folder.casefold() in _NO_ONES_FOLDERS or not _are_common_phrases(paths):
+        return Layout(by_name, BY_FILE_NAME)
+    return Layout([""] * len(paths), _BY_DECLARATION, True)
 
 
 def shared_folders(paths: list[PurePosixPath]) -> int:
@@ -125,6 +131,20 @@ def _names_recur(paths: list[PurePosixPath], authors: list[str]) -> bool:
 def _any_starts_a_title(names: list[str]) -> bool:
     are_letters = all(len(name) == 1 for name in names)  # authors called A, B and C
     return not are_letters and any(name.casefold() in _TITLE_WORDS for name in names)
+
+
+def _are_common_phrases(paths: list[PurePosixPath]) -> bool:
+    """Whether most names start with two everyday words in title case, as Sleepy_Hollow does."""
+    starts = [path.stem.split("_")[:2] for path in paths]
+    counts = english_words()
+    common = (
+        first.istitle()
+        and second.istitle()
+        and counts.get(first.lower(), 0) >= _EVERYDAY
+        and second.lower() in counts
+        for first, second in starts
+    )
+    return 2 * sum(common) > len(paths)
 
 
 def from_metadata(

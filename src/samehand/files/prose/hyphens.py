@@ -44,7 +44,7 @@ class _Words:
         pieces = _BREAK.sub("\0", lower)
         self._own = Counter(word for word in re.findall(r"[\w\0]+", pieces) if "\0" not in word)
         self.compounds = Counter(_COMPOUND.findall(lower))
-        self._english = _english()
+        self._english = english_words()
 
     def _is_word(self, word: str) -> bool:
         return word in self._english or word in self._own
@@ -126,7 +126,7 @@ def _is_hyphenated(splits: list[_Split], words: _Words, lines: int) -> bool:
 
 
 @cache
-def _english() -> Mapping[str, int]:
+def english_words() -> Mapping[str, int]:
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en").word_frequency.dictionary
