@@ -6,7 +6,7 @@ import pytest
 
 from samehand.batches import spread
 from samehand.errors import SamehandError
-from samehand.files import read_collection, read_pairs, read_training_data
+from samehand.files import as_document, as_documents, read_collection, read_pairs, read_training_data
 from samehand.files.streams import as_stream
 
 FILES = {"Ida/a.txt": "Rain.\n\n> Coming?", "Ida/b.md": "*Sun.*", "Zoë/a.txt": "Snow."}
@@ -78,3 +78,14 @@ def test_a_zip_that_is_cut_short_empty_or_too_large_is_refused(save, zipped, mon
     monkeypatch.setattr("samehand.files.zips.MOST_FILES", 1)
     with pytest.raises(SamehandError, match="over 1 files"):
         read_collection(save("a.zip", data))
+
+
+def test_a_zip_stands_for_its_files_where_texts_are_passed(save, zipped):
+    path = save("known/more.zip", zipped(FILES))
+    for source in path, path.parent:
+        assert [own.text for own in as_documents(source, "known text")] == ["Rain.", "Sun.", "Snow."]
+    assert as_document(save("one.zip", zipped({"a.txt": "Hail."})), "The text").text == "Hail."
+    with pytest.raises(SamehandError, match="holds 3 files, where one document is needed"):
+        as_document(path, "The text")
+    with pytest.raises(SamehandError, match="holds no documents"):
+        as_documents(save("none.zip", zipped({".DS_Store": "x"})), "known text")

@@ -11,7 +11,7 @@ from samehand.files.inputs import is_standard_stream
 
 def compare(
     questioned: Annotated[Path, Argument(help="The text in question.")],
-    known: Annotated[list[Path], Argument(help="Texts by one known author, or folders of them.")],
+    known: Annotated[list[Path], Argument(help="Texts by one known author, or folders or zips of them.")],
     prior: Annotated[
         float | None,
         Option(metavar="P", help="The chance of one author before the texts are read.", show_default="0.5"),

@@ -9,11 +9,12 @@ from samehand.errors import SamehandError
 from samehand.files.authors import author_name
 from samehand.files.documents import Document, parse_document, read_document
 from samehand.files.folders import document_paths, is_folder
-from samehand.files.inputs import TEXT_LIMIT, check_size
+from samehand.files.inputs import TEXT_LIMIT, check_size, display_name
 from samehand.files.prose import extract_prose
 from samehand.files.prose.chat import is_chat
 from samehand.files.senders import holds_messages, read_one_sender
 from samehand.files.terminal import quoted
+from samehand.files.zips import is_zip, members, opened_zip
 
 TextSource = str | os.PathLike[str] | Document
 
@@ -28,7 +29,7 @@ def as_document(source: TextSource, name: str) -> Document:
     if isinstance(source, Document):
         return source
     if isinstance(source, os.PathLike):
-        return read_document(source)
+        return _only_document(source) if _is_zipped_folder(source) else read_document(source)
     if not isinstance(source, str):
         raise SamehandError(
             f"{name} is of type {type(source).__name__}.\nPass the text as a string, or a Path."
@@ -49,7 +50,7 @@ def as_document(source: TextSource, name: str) -> Document:
 
 
 def as_documents(sources: TextSource | Iterable[TextSource], name: str) -> list[Document]:
-    """One text or several; the `Path` of a folder stands for its files. Strings are named by their number."""
+    """One text or several; the `Path` of a folder or a zip stands for its files. Strings are numbered."""
     return [as_document(file, label) for file, label in _labelled(sources, name)]
 
 
@@ -81,4 +82,28 @@ def _labelled(sources: Any, name: str) -> Iterator[tuple[TextSource, str]]:
         if is_many and holds_messages(source):
             yield read_one_sender(source), label
             continue
-        yield from ((file, label) for file in (document_paths(source) if is_many else [source]))
+        for file in document_paths(source) if is_many else [source]:
+            yield from ((own, label) for own in (_unzipped(file) if _is_zipped_folder(file) else [file]))
+
+
+def _is_zipped_folder(source: object) -> bool:
+    return isinstance(source, os.PathLike) and is_zip(source) and not holds_messages(source)
+
+
+def _unzipped(path: os.PathLike[str]) -> Iterator[Document]:
+    if not (found := members(path)):
+        raise SamehandError(
+            f"{display_name(path)}: this zip holds no documents.\nName the one that has the texts."
+        )
+    with opened_zip(path) as archive:
+        yield from (parse_document(member.read(archive), member.name) for member in found)
+
+
+def _only_document(path: os.PathLike[str]) -> Document:
+    if (count := len(members(path))) > 1:
+        raise SamehandError(
+            f"{display_name(path)}: this zip holds {count:,} files, where one document is needed.\n"
+            "Unpack it, and name one of them."
+        )
+    (document,) = _unzipped(path)
+    return document
