@@ -248,6 +248,12 @@ def test_an_index_is_replaced_only_by_all_of_its_texts_or_when_told(made, posts,
     assert len(samehand.index([prose.stranger], made.folder, replace=True)) == 1
 
 
+def test_discarding_is_refused_before_any_text_is_profiled(made, posts, small_parts, monkeypatch):
+    monkeypatch.setattr(writing, "_segment", lambda *_: pytest.fail("a part was profiled"))
+    with pytest.raises(SamehandError, match="lacks 1 of its texts"):
+        samehand.index(iter(posts["text"][1:]), made.folder)
+
+
 def test_a_build_whose_last_rename_fails_is_kept_and_resumes(posts, tmp_path, failing_renames, monkeypatch):
     with pytest.raises(SamehandError, match="cannot be replaced"):
         samehand.index(posts, tmp_path / "index", progress=lambda *_: failing_renames(99, "index.json"))

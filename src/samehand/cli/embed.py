@@ -34,7 +34,7 @@ def embed(
         )
     stream, chosen = as_stream(texts, spread, Options(columns, on_note=note)), load_model(model)
     with showing_progress() as progress:
-        done = embeddings(stream.parts, chosen.extractor, scheduler, progress)
+        done = embeddings(stream.parts, chosen.extractor, scheduler, progress, note)
         parts: Iterator[dict[str, Any]] = (
             {"document": part.documents, "vector": vectors} for part, vectors in done
         )

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli.terminal import note, showing_progress
+from samehand.cli.terminal import note, notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns
 
@@ -44,7 +44,7 @@ def index(
     if replace and (add or texts is None):
         raise SamehandError("--replace builds a new index, so it cannot add or remove.\nLeave one out.")
     passed_over = (lambda fault: note(f"{fault} It is left out.")) if keep_going else None
-    reading = Options(columns, metadata, passed_over, on_note=note)
+    reading = Options(columns, metadata, passed_over)
     with showing_progress() as progress:
         if texts is None:
             made = indexes.Index(output, model=model)
@@ -65,4 +65,5 @@ def index(
                 progress=progress,
             )
             change = ""
+    notes(made.notes)
     note(f"{output}: {change}{counted(len(made), 'text')} in the index.")

@@ -37,7 +37,7 @@ def search(
     if output:
         check_table_output(output, inputs)
     with showing_progress() as progress:
-        reading = Options(columns, passed_over=folder, on_note=note)
+        reading = Options(columns, passed_over=folder)
         hits = Index(folder, model=model).search(
             queries, top=top, by_author=by_author, reading=reading, progress=progress
         )

@@ -31,6 +31,7 @@ from samehand.files.listing import File, Listing
 from samehand.files.notes import LeftOutTotal, authors_notes
 from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
 from samehand.files.parts import in_parts
+from samehand.files.prose import LeftOut
 from samehand.files.senders import holds_messages
 from samehand.files.spellings import Spellings
 from samehand.files.tables import table_parts, table_sources
@@ -40,6 +41,8 @@ from samehand.files.texts import named_documents
 from samehand.files.zips import Member
 
 Part = TypeVar("Part", Pairs, Collection)
+Done = TypeVar("Done")
+Accounts = list[tuple[LeftOut, ...]]
 # Gives each list of files with what a function makes of it, in order, perhaps on several cores.
 FileReader = Callable[
     [Callable[[list[File]], Collection], Iterable[list[File]]], Iterable[tuple[list[File], Collection]]
@@ -59,7 +62,8 @@ class Options:
     passed_over: Path | None = None  # a folder that holds no documents, though it may lie among them
     named: bool = True  # whether names matter, and so may not be repeated
     authors: Sequence[str] | None = None  # if they matter: the spellings that are in use already
-    on_note: Callable[[str], None] | None = None  # told how names and authors were found
+    on_note: Callable[[str], None] | None = None  # told how the texts were read, at their end
+    clean: bool = False  # whether parts are `cleaned` here, for work that stays on one core
 
 
 USUAL = Options()
@@ -114,6 +118,12 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
     )
 
 
+def on_cleaned(work: Callable[[Collection], Done], part: Collection) -> tuple[Done, Accounts]:
+    """Clean a part on the core that takes it. Gives what `work` makes of it, and what was newly left out."""
+    cleaned = part.cleaned()
+    return work(cleaned), [] if part.left_out else list(filter(None, cleaned.left_out))
+
+
 def _pairs(tables: Iterator[Table], columns: Columns) -> Iterator[tuple[Pairs, Sequence[int]]]:
     for table in tables:
         columns, notes = (columns, ()) if table.before else with_id_column(table, columns, of_pairs=True)
@@ -135,6 +145,7 @@ def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection
     spellings, texts_by, left_out = Spellings(options.authors or ()), Counter[str](), LeftOutTotal()
     notes, name, rule = list[str](), "", ""
     for part in parts:
+        part = part.cleaned() if options.clean else part
         if options.authors is not None and part.authors:
             part = replace(part, authors=spellings.unified(part.authors))
             texts_by.update(own for at, own in enumerate(part.authors or ()) if at not in part.bad_rows)

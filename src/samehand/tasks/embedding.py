@@ -1,6 +1,7 @@
 """One style vector for each text."""
 
-from collections.abc import Iterable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,8 @@ from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
 from samehand.files import Collection
-from samehand.files.streams import Options, as_stream
+from samehand.files.notes import LeftOutTotal
+from samehand.files.streams import Options, as_stream, on_cleaned
 from samehand.progress import Progress, silent
 from samehand.verifier.storage import ModelSource, load_model
 
@@ -22,17 +24,29 @@ def embed(
     """One style vector of unit length for each text, as rows. The nearer two are, the more alike in style.
 
     `texts` is a text, any iterable of texts, a DataFrame, or the `Path` of a file, a folder or a table.
+    What is left out of the texts, such as a quoted reply, is told in a warning.
     """
     extractor = load_model(model).extractor
-    parts = as_stream(texts, spread, Options(named=False)).parts
-    done = embeddings(parts, extractor, scheduler, progress)
+    parts = as_stream(texts, spread, Options(named=False, on_note=warnings.warn)).parts
+    done = embeddings(parts, extractor, scheduler, progress, warnings.warn)
     return np.concatenate([np.zeros((0, extractor.size), np.float32), *(own for _, own in done)])
 
 
 def embeddings(
-    parts: Iterable[Collection], extractor: FeatureExtractor, scheduler: str | None, progress: Progress
+    parts: Iterable[Collection],
+    extractor: FeatureExtractor,
+    scheduler: str | None,
+    progress: Progress,
+    on_note: Callable[[str], None],
 ) -> Iterator[tuple[Collection, Floats]]:
-    return with_progress(spread(partial(_vectors, extractor), parts, scheduler), "Embedding texts", progress)
+    done = spread(partial(on_cleaned, partial(_vectors, extractor)), parts, scheduler)
+    left_out, name = LeftOutTotal(), ""
+    for part, (vectors, accounts) in with_progress(done, "Embedding texts", progress):
+        left_out.add(accounts)
+        name = part.name
+        yield part, vectors
+    for note in left_out.notes(name, "text"):
+        on_note(note)
 
 
 def _vectors(extractor: FeatureExtractor, part: Collection) -> Floats:
@@ -41,6 +55,4 @@ def _vectors(extractor: FeatureExtractor, part: Collection) -> Floats:
             extractor.style(TokenizedBatch.of([[text] for text in batch], extractor.lexicon).passages)[1]
         )
 
-    return np.concatenate(
-        list(in_batches(vectors, part.cleaned().texts, lambda text: extractor.effort * len(text)))
-    )
+    return np.concatenate(list(in_batches(vectors, part.texts, lambda text: extractor.effort * len(text))))

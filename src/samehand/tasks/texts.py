@@ -21,7 +21,7 @@ CHARACTERS = 5.6  # a word, with its space
 
 
 def as_collection(source: Any, name: str) -> Collection:
-    """A string is a text and a `Path` a file, folder or table. A mapping gives each text a name."""
+    """A string is a text, and a `Path` is read. A mapping gives each text a name."""
     if isinstance(source, Collection):
         return source
     if isinstance(source, os.PathLike) or is_frame(source):

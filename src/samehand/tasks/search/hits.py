@@ -33,6 +33,7 @@ class Hits(Printed, Sequence[Hit]):
     by_author: bool
     copies: tuple[tuple[str, str], ...]  # each query and text that hold one another, which shows no style
     cautions: tuple[tuple[str, str], ...]  # each query that is short or unusual, and why
+    reading_notes: tuple[str, ...] = ()  # how the queries were read, and what was left out of them
 
     def __len__(self) -> int:
         return len(self.hits)
@@ -51,6 +52,7 @@ class Hits(Printed, Sequence[Hit]):
         return {name: [getattr(hit, name) for hit in self.hits] for name in Hit.__annotations__}
 
     def notes(self) -> Iterator[str]:
+        yield from self.reading_notes
         for query, document in self.copies:
             yield f"{query} and {document} are copies, wholly or mostly. Copied text is no evidence of style."
         for query, caution in self.cautions:

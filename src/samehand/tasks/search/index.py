@@ -25,7 +25,13 @@ from samehand.tasks.search.folder import (
 from samehand.tasks.search.hits import Hits
 from samehand.tasks.search.searching import search_index
 from samehand.tasks.search.snapshot import Snapshot
-from samehand.tasks.search.writing import author_names, check_nothing_lost, with_texts, without_texts
+from samehand.tasks.search.writing import (
+    author_names,
+    check_nothing_lost,
+    keeping_all,
+    with_texts,
+    without_texts,
+)
 from samehand.verifier.storage import ModelSource, load_model
 
 
@@ -39,6 +45,7 @@ class Index:
         self.folder = Path(folder)
         self._expected = None if model is None else model_name(load_model(model))
         self._snapshot: Snapshot | None = None
+        self.notes: list[str] = []  # how the texts that this object last added were read
         self._check_model(read_contents(self.folder))
 
     def __len__(self) -> int:
@@ -57,9 +64,13 @@ class Index:
         progress: Progress = silent,
     ) -> Hits:
         """The `top` texts, or authors, for each query. `queries` is given as the texts of `index` are."""
-        snapshot = self._now()
+        snapshot, notes = self._now(), list[str]()
+        parts = as_stream(
+            queries, spread, dataclasses.replace(reading, clean=True, on_note=notes.append)
+        ).parts
         with one_blas_thread():
-            return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
+            hits = search_index(snapshot, parts, top, by_author, progress)
+        return dataclasses.replace(hits, reading_notes=tuple(notes))
 
     def add(
         self,
@@ -70,7 +81,8 @@ class Index:
         progress: Progress = silent,
     ) -> int:
         """Add texts with names that the index does not have yet. Returns how many."""
-        return self._change(lambda now: _with(now, texts, scheduler, reading, progress))
+        self.notes = []
+        return self._change(lambda now: _with(now, texts, scheduler, reading, progress, self.notes))
 
     def remove(
         self,
@@ -122,16 +134,18 @@ def index(
     `texts` is the `Path` of a table, a folder or a file; a DataFrame; any iterable of texts; or a mapping
     from names to texts, or from authors to lists of texts.
     """
-    folder, chosen = Path(folder), load_model(model)
+    folder, chosen, notes = Path(folder), load_model(model), list[str]()
     with writing(folder, anew=True):
-        earlier, name = stored_segments(folder), store_model(folder, chosen)
-        contents = _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress)
+        earlier = () if replace else stored_segments(folder)
+        empty = Snapshot(folder, Contents(store_model(folder, chosen)), chosen)
+        contents = _with(empty, texts, scheduler, reading, progress, notes, earlier)
         if not contents.texts:
             raise SamehandError("There is no text to index.\nGive at least one. Nothing was written.")
-        if not replace:
-            check_nothing_lost(folder, earlier, contents.segments)
+        check_nothing_lost(folder, earlier, contents.segments)
         commit(folder, contents)
-    return Index(folder)
+    made = Index(folder)
+    made.notes = notes
+    return made
 
 
 def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **options: Any) -> Hits:
@@ -148,12 +162,22 @@ def _as_spelt(snapshot: Snapshot, authors: Sequence[str]) -> list[str]:
 
 
 def _with(
-    snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
+    snapshot: Snapshot,
+    texts: Any,
+    scheduler: str | None,
+    reading: Options,
+    progress: Progress,
+    notes: list[str],
+    earlier: Sequence[str] = (),
 ) -> Contents:
+    """Adds to `notes`. The texts must include all those of the `earlier` segments."""
     reading = dataclasses.replace(
         reading,
+        on_note=notes.append,
         numbered=snapshot.contents.numbered,
         passed_over=snapshot.folder,
         authors=author_names(snapshot),
     )
-    return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)
+    parts = as_stream(texts, spread, reading).parts
+    parts = keeping_all(snapshot, earlier, parts, progress) if earlier else parts
+    return with_texts(snapshot, parts, scheduler, progress, notes.append)

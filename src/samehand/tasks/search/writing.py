@@ -1,8 +1,10 @@
 """Make and change the segments of an index. The caller holds its lock."""
 
 import json
+import pickle
+import tempfile
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -16,7 +18,10 @@ from samehand.features.batch import TokenizedBatch
 from samehand.files import Collection, replacing_file
 from samehand.files.faults import refusal
 from samehand.files.inputs import display_name
+from samehand.files.notes import LeftOutTotal
+from samehand.files.outputs import WriteFailed
 from samehand.files.parts import PART, in_parts
+from samehand.files.streams import Accounts, on_cleaned
 from samehand.files.terminal import quoted
 from samehand.progress import Progress
 from samehand.tasks.search.folder import Contents, noticing_damage, segment_file
@@ -30,30 +35,39 @@ _LISTED = 20
 
 
 def with_texts(
-    index: Snapshot, parts: Iterable[Collection], scheduler: str | None, progress: Progress
+    index: Snapshot,
+    parts: Iterable[Collection],
+    scheduler: str | None,
+    progress: Progress,
+    on_note: Callable[[str], None],
 ) -> Contents:
     """A segment is named after its input, so a build that was stopped finds the ones that it had made."""
     files, unwritten = list(index.contents.segments), deque[str]()
-    counts = Counter[str]()
+    counts, left_out, notes = Counter[str](), LeftOutTotal(), list[str]()
 
-    def finished(part: Collection) -> None:
+    def finished(part: Collection, accounts: Accounts) -> None:
+        left_out.add(accounts)
+        notes[:] = left_out.notes(part.name, "text")
         counts.update(done=len(part), bad=len(part.bad_rows))
         progress("Indexing texts", counts["done"], round(counts["done"] / part.share))
 
     def unmade() -> Iterator[Collection]:
         for part in _new(index, parts):
             if len(part) > len(part.bad_rows):
-                texts = [bool(part.left_out), part.documents, part.authors, part.texts]
-                files.append(segment_file(json.dumps([__version__, index.contents.model, *texts]).encode()))
+                files.append(_file_for(index, part))
                 if not _is_sound(index.folder / files[-1]):
                     unwritten.append(files[-1])
                     yield part
                     continue
-            finished(part)
+            finished(part, on_cleaned(len, part)[1])
 
-    for part, packed in spread(partial(_segment, index.model), unmade(), scheduler):
+    for part, (packed, accounts) in spread(
+        partial(on_cleaned, partial(_segment, index.model)), unmade(), scheduler
+    ):
         _write(index.folder / unwritten.popleft(), packed)
-        finished(part)
+        finished(part, accounts)
+    for note in notes:
+        on_note(note)
     texts, numbered = len(index) + counts["done"] - counts["bad"], index.contents.numbered + counts["done"]
     return Contents(index.contents.model, _joined(index.folder, files), texts, numbered)
 
@@ -91,27 +105,67 @@ def author_names(index: Snapshot) -> list[str]:
     return [record.author for record in index.records(firsts[hashes > 0])]
 
 
-def check_nothing_lost(folder: Path, earlier: Sequence[str], later: Sequence[str]) -> None:
-    """Refuse to put `later` segments in the place of `earlier` ones that hold other texts."""
-    dropped, added = set(earlier) - set(later), set(later) - set(earlier)
-    if not dropped:
-        return
+def keeping_all(
+    index: Snapshot, earlier: Sequence[str], parts: Iterable[Collection], progress: Progress
+) -> Iterator[Collection]:
+    """The same parts, once all have been read and found to hold every text of the `earlier` segments.
+
+    They wait in a nameless file, since an input may be a pipe or too large for memory.
+    """
+    dropped, added, sizes = set(earlier), [name_hashes([])], []
     try:
-        lost = int(np.isin(_text_hashes(folder, dropped), _text_hashes(folder, added), invert=True).sum())
-        cause = lost and f"it holds an index, and the new input lacks {lost:,} of its texts."
+        with tempfile.TemporaryFile(dir=index.folder) as held:
+            for part in parts:
+                pickle.dump(part, held)
+                if (file := _file_for(index, part)) in dropped:
+                    dropped.remove(file)
+                else:
+                    added.append(name_hashes(part.cleaned().texts))
+                sizes.append(len(part))
+                progress("Reading texts", sum(sizes), round(sum(sizes) / part.share))
+            if sizes:
+                _check_kept(index.folder, dropped, np.concatenate(added))
+            held.seek(0)
+            yield from (pickle.load(held) for _ in sizes)
+    except OSError as error:
+        raise WriteFailed(
+            f"{display_name(index.folder)}: cannot be written ({error.strerror}).\n"
+            "Make room on its disk. Nothing was changed."
+        ) from error
+
+
+def check_nothing_lost(folder: Path, earlier: Sequence[str], later: Sequence[str]) -> None:
+    """Refuse to discard `earlier` segments that are damaged, so that `keeping_all` could not read them."""
+    if any(_text_hashes(folder / file) is None for file in set(earlier) - set(later)):
+        raise _would_discard(folder, "it holds a damaged index, which was made from another input or model.")
+
+
+def _check_kept(folder: Path, files: Iterable[str], given: Hashes) -> None:
+    """A damaged segment is passed over, as the build may yet repair it."""
+    stored = [own for file in files if (own := _text_hashes(folder / file)) is not None]
+    if stored and (lost := int(np.isin(np.concatenate(stored), given, invert=True).sum())):
+        raise _would_discard(folder, f"it holds an index, and the new input lacks {lost:,} of its texts.")
+
+
+def _would_discard(folder: Path, cause: str) -> SamehandError:
+    return SamehandError(
+        f"{display_name(folder)}: {cause}\n"
+        "Use --add to add to it, or --replace (in Python, replace=True) to discard it. Nothing was changed."
+    )
+
+
+def _file_for(index: Snapshot, part: Collection) -> str:
+    texts = [bool(part.left_out), part.documents, part.authors, part.texts]
+    return segment_file(json.dumps([__version__, index.contents.model, *texts]).encode())
+
+
+def _text_hashes(path: Path) -> Hashes | None:
+    """None if the segment is damaged."""
+    try:
+        with noticing_damage(path.parent):
+            return name_hashes(record.text for record in Segment(path).records())
     except SamehandError:
-        cause = "it holds a damaged index, which was made from another input or model."
-    if cause:
-        raise SamehandError(
-            f"{display_name(folder)}: {cause}\n"
-            "Use --add to add to it, or --replace (in Python, replace=True) to discard it. "
-            "Nothing was changed."
-        )
-
-
-def _text_hashes(folder: Path, files: Iterable[str]) -> Hashes:
-    with noticing_damage(folder):
-        return name_hashes(record.text for file in files for record in Segment(folder / file).records())
+        return None
 
 
 def _is_sound(path: Path) -> bool:
@@ -128,7 +182,7 @@ def _is_sound(path: Path) -> bool:
 
 
 def _segment(model: Model, part: Collection) -> bytes:
-    texts, authors = part.cleaned().texts, part.authors or [""] * len(part)
+    texts, authors = part.texts, part.authors or [""] * len(part)
     rows = zip(part.documents, authors, texts, strict=True)
     records = [Record(*row) for at, row in enumerate(rows) if at not in part.bad_rows]
 
