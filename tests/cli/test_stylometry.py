@@ -52,6 +52,28 @@ def test_attribute_takes_ngrams_and_each_distance(samehand, write_as, distance):
     assert {len(row[0]) for row in rows("f.csv")[1:]} == {3}
 
 
+@pytest.mark.parametrize("recipe", ["", "--recipe delta --mfw 60"])
+def test_a_window_rolls_by_its_step(samehand, write_as, recipe):
+    Path("q.txt").write_text(f"{write_as(0, 600, 9)}\n\n{write_as(1, 600, 9)}", "utf-8")
+    samehand(f"segment q.txt --known all --closed --window 300 --step 200 --rolling r.csv {recipe}")
+    header, *found = rows("r.csv")
+    assert header == ["start", "stop", "author", "likeliest", "p(Ann)", "p(Ben)"]
+    assert [row[:2] for row in found[:2]] == [["0", "300"], ["200", "500"]]
+    assert (found[0][3], found[-1][3]) == ("Ann", "Ben")
+
+
+def test_each_scene_of_a_play_is_attributed(samehand, write_as):
+    scenes = (f"SCENE {n}\n\n{write_as(writer, 400, 9 + n)}" for n, writer in enumerate([0, 1, 0], 1))
+    Path("play.txt").write_text("ACT I\n\n" + "\n\n".join(scenes), "utf-8")
+    printed = samehand(
+        "segment play.txt --known all --closed --by scene -o s.csv --rolling r.csv --html s.html"
+    )
+    assert "Attribution of each scene" in printed
+    assert [row[0] for row in rows("s.csv")] == ["scene", *(f"ACT I, SCENE {n}" for n in (1, 2, 3))]
+    assert [row[4] for row in rows("r.csv")] == ["likeliest", "Ann", "Ben", "Ann"]
+    assert "ACT I, SCENE 2" in html.parse("s.html").xpath("//td/text()")
+
+
 def test_contrast_writes_a_table_a_page_and_a_picture(samehand):
     for path in Path("all/Ann").iterdir():
         path.write_text(path.read_text("utf-8").replace(" the ", " the aaa "), "utf-8")
@@ -74,6 +96,10 @@ def test_contrast_writes_a_table_a_page_and_a_picture(samehand):
         ("cluster all --pca p.svg", "settings of Delta: --pca"),
         ("cluster all --recipe delta --pca p.gif", "not a picture"),
         ("attribute all/Ann --known all --recipe delta --mfw 100-1000", "one number"),
+        ("segment all/Ann/0.txt --window 100", "needs candidates"),
+        ("segment all/Ann/0.txt --known all --step 0", "step is 0"),
+        ("segment all/Ann/0.txt --known all --recipe stack", "no recipe"),
+        ("segment all/Ann/0.txt --by scene", "fewer than two scenes"),
         ("contrast all/Ann all/Ben -o all/Ben/z.csv", "inside the input folder"),
         ("contrast all/Ann all/Ben --segment-size 5000 -o z.csv", "a segment needs 5,000"),
     ],

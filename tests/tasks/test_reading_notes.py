@@ -28,6 +28,12 @@ def test_attribute_cluster_and_contrast_say_it(source, texts, class_essays):
     assert [sum(SAID in caution for caution in result.cautions) for result in results] == [1] * 4
 
 
+def test_segment_says_it_of_the_text_and_of_the_candidates(texts, tmp_path, class_essays):
+    (tmp_path / "a.txt").write_text(texts[0], "utf-8")
+    result = samehand.segment(tmp_path / "a.txt", {"Ann": texts[0], "Ben": class_essays["Ben"]})
+    assert sum(SAID in caution for caution in result.cautions) == 2
+
+
 def test_index_search_and_embed_say_it(source, tmp_path):
     for _ in "built", "built again":
         made = samehand.index(source, tmp_path / "index")

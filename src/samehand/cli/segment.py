@@ -1,28 +1,37 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from samehand.cli import options
 from samehand.cli import task_options as task
+from samehand.cli.delta_options import with_delta
 from samehand.cli.terminal import note, showing_progress
 from samehand.errors import SamehandError
-from samehand.files import Collection, Columns, read_document, write_table
+from samehand.files import Collection, Columns, as_document, write_table
 from samehand.files.faults import also_checking
 from samehand.files.folders import is_folder
+from samehand.files.plays import as_play
 
 if TYPE_CHECKING:
+    from samehand.stylometry import DeltaSettings
     from samehand.tasks.changes import ChangeDetector
     from samehand.verifier.model import Model
 
 
 @options.with_columns("text", "author", "document")
+@with_delta(samples=False)
 def segment(
     text: Annotated[Path, Argument(help="One document, or a folder of PAN's style-change problems.")],
     known: Annotated[
         Path | None, Option(metavar="TEXTS", help="Candidates' texts, for a rolling attribution.")
     ] = None,
     closed: task.ClosedOption = False,
+    by: Annotated[str | None, Option(metavar="UNIT", help="Divide a play by act or by scene.")] = None,
+    window: Annotated[int | None, Option(metavar="WORDS", help="The length of the rolling window.")] = None,
+    step: Annotated[int | None, Option(metavar="WORDS", help="How far the window moves each time.")] = None,
+    recipe: Annotated[str | None, Option(metavar="NAME", help="Rank the candidates by delta.")] = None,
+    rolling: Annotated[Path | None, Option(metavar="OUT", help="Write a table of the windows.")] = None,
     train: Annotated[
         Path | None, Option(metavar="DIR", help="Learn first from PAN's problems and their truth files.")
     ] = None,
@@ -38,36 +47,57 @@ def segment(
     metadata: options.MetadataOption = None,
     as_json: options.JsonOption = False,
     *,
+    delta: "DeltaSettings | None",
     columns: Columns,
 ) -> None:
     """Where does the author change inside TEXT?"""
     from samehand.tasks import segmentation
     from samehand.verifier.storage import load_model, model_files
 
+    if recipe and not delta:
+        raise SamehandError(f"segment has no recipe {recipe!r}.\nChoose delta, or leave --recipe out.")
+    if not known and (rolling or delta or (window, step) != (None, None)):
+        raise SamehandError(
+            "A rolling attribution needs candidates.\nAdd --known, or leave its settings out."
+        )
     if is_folder(text):
-        if not output or known or closed or html or picture or as_json:
+        if not output or known or closed or by or html or picture or as_json:
             raise SamehandError(
                 "A folder is read as PAN's style-change problems, which take -o and perhaps --train.\n"
                 "Add -o DIR and leave other outputs out, or name one document."
             )
         _solve(text, output, train, load_model(model))
         return
+    unit: Any = by
     with also_checking(lambda: known and task.read_known(known, columns, metadata)):
-        document = read_document(text)
+        document = as_play(text, unit) if unit else as_document(text, "The text")
     given = task.read_known(known, columns, metadata) if known else None
     inputs = [text, *([known, *given.sources] if known and given else ()), *model_files(model)]
-    printed = task.check_outputs(inputs, as_json=as_json, tables=[output], pictures=[picture], others=[html])
+    printed = task.check_outputs(
+        inputs, as_json=as_json, tables=[output, rolling], pictures=[picture], others=[html]
+    )
     chosen = load_model(model)
     detector = _detector(train, chosen)
     with showing_progress() as progress:
         result = segmentation.segment(
-            document, given, closed=closed, detector=detector, model=chosen, progress=progress
+            document,
+            given,
+            closed=closed,
+            by=unit,
+            window=window,
+            step=step,
+            classifier=delta.classifier() if delta else None,
+            detector=detector,
+            model=chosen,
+            progress=progress,
         )
     read = Collection(document.name, [document.text], [document.name], left_out=[document.left_out])
     result = task.with_left_out(result, [read, given] if given else [read], in_words=not (as_json or printed))
 
     if output:
         write_table(output, result.table())
+    if rolling:
+        write_table(rolling, result.rolling_table())
     if html or picture:
         from samehand.reports.figures import save_figure
         from samehand.reports.page import write_page

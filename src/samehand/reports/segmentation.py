@@ -11,7 +11,7 @@ from samehand.tasks.attribution_result import NOBODY
 from samehand.tasks.printing import percent
 from samehand.tasks.segmentation import Segmentation
 
-_COLOURED, _NUMBERED = 7, 12
+_COLOURED, _NUMBERED, _HEADED = 7, 12, 40
 
 
 def segmentation_page(result: Segmentation) -> str:
@@ -24,7 +24,7 @@ def segmentation_figure(result: Segmentation) -> Figure:
     names = _leading(result)
     key = [label(name, 30) for name in names] + [NOBODY, "other candidates"] * bool(names)
     height = max(5, rows(key, 0.06)[1] + 0.5) if names else 3
-    with drawing(8 + inches(key), height) as figure:
+    with drawing(8 + inches(key), height + 1.2 * bool(names and result.headings)) as figure:
         panels = figure.subplots(1 + bool(names), sharex=True, squeeze=False)[:, 0]
         top = panels[0]
         for number, part in enumerate(result.segments):
@@ -34,7 +34,7 @@ def segmentation_figure(result: Segmentation) -> Figure:
             )
             if part.probability and len(result.changes) <= _NUMBERED:
                 top.annotate(
-                    f"¶ {part.start}",
+                    label(result.headings[part.start], 12) if result.headings else f"¶ {part.start}",
                     (start, part.probability),
                     (0, 2),
                     textcoords="offset points",
@@ -42,7 +42,7 @@ def segmentation_figure(result: Segmentation) -> Figure:
                 )
         shades = ["black" if place in result.changes else GREY for place in range(len(result.chances))]
         top.vlines(result.starts[:-1], 0, result.chances, colors=shades, linewidth=1.5)
-        top.set(title="Chance that the author changes at each paragraph", ylim=(0, 1.1))
+        top.set(title=f"Chance that the author changes at each {result.unit}", ylim=(0, 1.1))
         if names:
             _draw_rolling(panels[1], result, names)
         for axes in panels:
@@ -61,6 +61,13 @@ def _leading(result: Segmentation) -> list[str]:
 def _draw_rolling(axes: Axes, result: Segmentation, names: list[str]) -> None:
     windows = [result.rolling[0], *result.rolling, result.rolling[-1]]
     places = [0, *((window.start + window.stop) / 2 for window in result.rolling), result.starts[-1]]
+    if windows[0].heading:  # acts and scenes don't overlap, so each is a block
+        windows = [window for window in result.rolling for _ in range(2)]
+        places = [edge for window in result.rolling for edge in (window.start, window.stop)]
+        shown = result.rolling[:: -(-len(result.rolling) // _HEADED)]
+        names_axis = axes.secondary_xaxis("top")
+        middles = [(window.start + window.stop) / 2 for window in shown]
+        names_axis.set_xticks(middles, [label(window.heading, 24) for window in shown], rotation=90, size=7)
     layers = [
         (label(name, 30), colour(at), [w.probabilities[name] for w in windows])
         for at, name in enumerate(names)
@@ -74,5 +81,6 @@ def _draw_rolling(axes: Axes, result: Segmentation, names: list[str]) -> None:
     ]
     key, shades, heights = zip(*layers, strict=True)
     handles = axes.stackplot(places, *heights, colors=shades)
-    axes.set(title="Rolling attribution: each candidate's probability", ylim=(0, 1))
+    kind = f"Attribution of each {result.unit}" if windows[0].heading else "Rolling attribution"
+    axes.set(title=f"{kind}: each candidate's probability", ylim=(0, 1))
     axes.figure.legend(handles[::-1], key[::-1], loc="outside right lower")

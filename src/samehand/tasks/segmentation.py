@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from samehand.errors import SamehandError
-from samehand.files import Collection, TextSource, as_document
+from samehand.files import Collection, Document, TextSource, as_document
+from samehand.files.notes import left_out_notes
+from samehand.files.plays import Division, Play, as_play
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution_result import NOBODY, Answer, Check
 from samehand.tasks.boundaries import Boundaries
@@ -17,11 +19,12 @@ from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.paragraphs import split_paragraphs
 from samehand.tasks.printing import Printed, counted, percent
 from samehand.tasks.texts import pieces
+from samehand.tasks.windows import check_window, named_windows, rolling_windows
 from samehand.verifier.storage import ModelSource, load_model
 
-_STEPS = 4  # a rolling window moves on by this part of itself
-_WINDOWS = 400, 2000  # its least and most words
-_NAMING = 1000  # its least if a stranger may have written it: a shorter one seldom earns a name
+if TYPE_CHECKING:
+    from samehand.tasks.classifiers import Classifier
+
 _NOTABLE = 0.2  # the chance of a change that is mentioned, though too small to count
 
 
@@ -39,12 +42,21 @@ class Segment:
 
 @dataclass(frozen=True)
 class Window:
-    """One step of a rolling attribution. It runs from about word `start` to word `stop`."""
+    """One step of a rolling attribution. It runs from word `start` to word `stop`."""
 
     start: int
     stop: int
     author: str | None
     probabilities: dict[str, float]  # what is left of 1 is that of "none of these"
+    heading: str = ""  # if it is an act or a scene
+
+    @property
+    def likeliest(self) -> str:
+        return max(self.probabilities, key=self.probabilities.__getitem__)
+
+    @property
+    def outcome(self) -> str:
+        return self.author or f"{NOBODY} (nearest: {self.likeliest})"
 
 
 @dataclass(frozen=True)
@@ -60,11 +72,18 @@ class Segmentation(Printed):
     cautions: tuple[str, ...]
     path: str
     model: str
+    unit: str = "paragraph"  # or "act" or "scene", which `paragraphs` then holds
+    headings: tuple[str, ...] = field(default=(), repr=False)  # of each act or scene
 
     @property
     def headline(self) -> str:
         found = counted(len(self.changes), "change") if self.changes else "No change"
-        return f"{found} of author found in {counted(len(self.paragraphs), 'paragraph')}."
+        return f"{found} of author found in {counted(len(self.paragraphs), self.unit)}."
+
+    def span(self, part: Segment) -> str:
+        if self.headings:
+            return " to ".join(dict.fromkeys([self.headings[part.start], self.headings[part.stop - 1]]))
+        return f"Paragraphs {part.start} to {part.stop - 1}"
 
     @property
     def runs(self) -> list[tuple[int, int, str]]:
@@ -73,18 +92,30 @@ class Segmentation(Printed):
         edges = [0, *((a + b) // 2 for a, b in pairwise(middles)), self.starts[-1]]
         runs: list[tuple[int, int, str]] = []
         for window, start, stop in zip(self.rolling, edges, edges[1:], strict=False):
-            nearest = max(window.probabilities, key=window.probabilities.__getitem__)
-            name = window.author or f"{NOBODY} (nearest: {nearest})"
+            name = window.outcome
             runs.append((runs.pop()[0] if runs and runs[-1][2] == name else start, stop, name))
         return runs
 
     def table(self) -> dict[str, Sequence[Any]]:
         """The columns of `segment -o`: one row a paragraph."""
         return {
-            "paragraph": range(len(self.paragraphs)),
+            self.unit: self.headings or range(len(self.paragraphs)),
             "segment": [n for n, part in enumerate(self.segments, 1) for _ in range(part.start, part.stop)],
             "change_probability": [round(chance, 6) for chance in self.chances],
             "opening": [_opening(paragraph) for paragraph in self.paragraphs],
+        }
+
+    def rolling_table(self) -> dict[str, Sequence[Any]]:
+        """The columns of `segment --rolling`: one row a window, with each candidate's probability."""
+        own = ("heading",) * any(window.heading for window in self.rolling)
+        columns = {
+            name: [getattr(window, name) for window in self.rolling]
+            for name in (*own, "start", "stop", "author", "likeliest")
+        }
+        names = self.rolling[0].probabilities if self.rolling else {}
+        return {
+            **columns,
+            **{f"p({name})": [round(w.probabilities[name], 6) for w in self.rolling] for name in names},
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -96,8 +127,14 @@ class Segmentation(Printed):
             chance = "" if part.probability is None else f", change {percent(part.probability)}"
             author = f" Author: {part.attribution.headline}." if part.attribution else ""
             size = counted(part.words, "word")
-            yield f'  Paragraphs {part.start} to {part.stop - 1} ({size}{chance}): "{part.opening}"{author}'
-        if self.rolling:
+            yield f'  {self.span(part)} ({size}{chance}): "{part.opening}"{author}'
+        if self.rolling and self.rolling[0].heading:
+            yield f"Attribution of each {self.unit}"
+            yield from (
+                f"  {w.heading} ({counted(w.stop - w.start, 'word')}): {w.outcome}" for w in self.rolling
+            )
+            yield str(self.check)
+        elif self.rolling:
             yield "Rolling attribution"
             yield from (f"  Words {start:,} to {stop:,}: {name}" for start, stop, name in self.runs)
             yield str(self.check)
@@ -109,6 +146,10 @@ def segment(
     known: Any = None,
     *,
     closed: bool = False,
+    by: Division | None = None,
+    window: int | None = None,
+    step: int | None = None,
+    classifier: Classifier | None = None,
     detector: ChangeDetector | None = None,
     model: ModelSource = None,
     progress: Progress = silent,
@@ -117,8 +158,17 @@ def segment(
 
     With `known` texts, as for `attribute`, each segment is attributed, and so is a window that rolls along
     the text. A `detector` that was fitted to labelled documents decides in place of the shipped rule.
+
+    The `window` and its `step` are in words, and a `classifier` is as for `attribute`. `by` "act" or "scene"
+    divides a play there and not at paragraphs; unless a window is given, each of these is attributed.
     """
-    name, paragraphs = _paragraphs(text)
+    document, paragraphs = _paragraphs(text, by)
+    name, headings = document.name, document.headings if by and isinstance(document, Play) else ()
+    check_window(window, step)
+    if known is None and (window or step or classifier):
+        raise SamehandError(
+            "A rolling attribution needs candidates.\nAdd --known, or leave its settings out."
+        )
     if closed and known is None:
         raise SamehandError(
             "There are no candidates for --closed to choose among.\nAdd --known, or leave it out."
@@ -132,30 +182,36 @@ def segment(
 
     cautions = list(_cautions(starts, codes, detector is not None))
     if not changes and not detector and chances.sum() > _NOTABLE:
-        cautions.append(f"A change near paragraph {chances.argmax()} is possible ({percent(chances.sum())}).")
+        place = headings[chances.argmax()] if headings else f"paragraph {chances.argmax()}"
+        cautions.append(f"A change near {place} is possible ({percent(chances.sum())}).")
+    if not isinstance(text, Document):
+        cautions += left_out_notes(name, [document.left_out])
 
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None
     if known is not None:
         from samehand.tasks.attribution import attribute
 
-        least = _WINDOWS[0] if closed else _NAMING
-        steps = pieces(whole, min(max(starts[-1] // 10, least), _WINDOWS[1]) // _STEPS)
-        firsts = range(max(len(steps) - _STEPS, 0) + 1)
-        texts = [" ".join(paragraphs[a:b]) for a, b in spans] + [
-            "".join(steps[at : at + _STEPS]) for at in firsts
-        ]
+        windows = (
+            named_windows(paragraphs, headings, starts)
+            if headings and not (window or step)
+            else rolling_windows(whole, window, step, closed)
+        )
+        texts = [" ".join(paragraphs[a:b]) for a, b in spans] + [own.text for own in windows]
         found = attribute(
             Collection(name, texts, [name] * len(texts)),
             known,
             closed=closed,
             model=chosen,
+            classifier=classifier,
             progress=progress,
         )
         answers, check = found.answers[: len(spans)], found.check
-        for at, answer in zip(firsts, found.answers[len(spans) :], strict=True):
-            start, stop = (starts[-1] * min(edge, len(steps)) // len(steps) for edge in (at, at + _STEPS))
-            rolling.append(Window(start, stop, answer.author, dict(sorted(answer.ranking))))
+        cautions += found.cautions
+        for own, answer in zip(windows, found.answers[len(spans) :], strict=True):
+            rolling.append(
+                Window(own.start, own.stop, answer.author, dict(sorted(answer.ranking)), own.heading)
+            )
     return Segmentation(
         document=name,
         changes=list(changes),
@@ -178,17 +234,25 @@ def segment(
         cautions=tuple(cautions),
         path=path_name(main_language(codes)),
         model=chosen.name,
+        unit=by or "paragraph",
+        headings=headings,
     )
 
 
-def _paragraphs(text: TextSource | Sequence[str]) -> tuple[str, list[str]]:
+def _paragraphs(text: TextSource | Sequence[str], by: Division | None) -> tuple[Document, list[str]]:
     if isinstance(text, list | tuple):
+        if by:
+            raise SamehandError("A list is divided already.\nPass the play as one text, or leave `by` out.")
         if not all(isinstance(part, str) for part in text) or not "".join(text).strip():
             raise SamehandError("The paragraphs are empty, or are not all strings.\nPass a list of strings.")
-        return "The text", list(text)
+        return Document("The text", ""), list(text)
+    if by:
+        play = as_play(text, by)  # type: ignore[arg-type]
+        return play, list(play.parts)
     document = as_document(text, "The text")  # type: ignore[arg-type]
-    # A string's paragraphs are counted as its caller counts them, with none left out.
-    return document.name, split_paragraphs(text if isinstance(text, str) else document.text)
+    if isinstance(text, str):  # its paragraphs are counted as its caller counts them, with none left out
+        document = Document(document.name, text)
+    return document, split_paragraphs(document.text)
 
 
 def _opening(paragraph: str) -> str:

@@ -1,5 +1,7 @@
 """TEI XML."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -7,11 +9,12 @@ from lxml import etree
 
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, markup
-from samehand.files.inputs import decode
+from samehand.files.inputs import TEXT_LIMIT, check_size, decode
 from samehand.files.prose import Tally, bibliography, drama, pages
 from samehand.files.terminal import quoted
 
 _ROOTS = {"TEI", "TEI.2", "tei", "teiCorpus", "text"}
+_DIVISIONS = {"act", "scene", "prologue", "epilogue", "induction"}
 _EDITORIAL = "editorial matter"
 _BY_TAG = {
     **dict.fromkeys(["teiHeader", "standOff", "facsimile"], "TEI header"),
@@ -78,9 +81,7 @@ class _Edition(markup.Paragraphs):
 
 def read(data: bytes, name: str, tally: Tally) -> Content:
     edition = _Edition(name, tally)
-    # Editors save a file in another encoding and leave its declaration as it was.
-    source = decode(data, name).lstrip().encode("utf-8", "replace")
-    root = markup.parse_xml(source, name, encoding="utf-8")
+    root = _parsed(data, name)
     for element in root.iter("{*}choice", "{*}app"):
         for alternative in _not_chosen(element):
             alternative.set(_NOT_CHOSEN, "")
@@ -94,6 +95,32 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
             edition.data(" " * is_glued + (element.tail or ""))
     authors = " and ".join(" ".join(author.split()) for author in edition.authors)
     return Content(edition.close(), authors or None)
+
+
+def with_headings(data: bytes, name: str) -> bytes:
+    """The same edition with each division of a play headed as in "Act 2", whatever heading it had."""
+    check_size(len(data), TEXT_LIMIT, name)
+    root, counts = _parsed(data, name), Counter[str]()
+    for division in list(root.iter("{*}div", "{*}div1", "{*}div2", "{*}div3")):
+        if (kind := division.get("type", "").lower()) not in _DIVISIONS:
+            continue
+        counts[kind] += 1
+        counts["scene"] *= kind != "act"
+        for old in division.findall("{*}head"):
+            old.set(_NOT_CHOSEN, "")
+        number = division.get("n", "")
+        number = number if re.fullmatch(r"[0-9]{1,3}|[IVXL]{1,7}", number) else str(counts[kind])
+        head = etree.Element("head")
+        head.text = f"{kind.title()} {number}" if kind in ("act", "scene") else kind.title()
+        head.tail, division.text = division.text, None
+        division.insert(0, head)
+    return etree.tostring(root, encoding="utf-8", xml_declaration=True)
+
+
+def _parsed(data: bytes, name: str) -> Any:
+    # Editors save a file in another encoding and leave its declaration as it was.
+    source = decode(data, name).lstrip().encode("utf-8", "replace")
+    return markup.parse_xml(source, name, encoding="utf-8")
 
 
 def _not_chosen(element: Any) -> list[Any]:
