@@ -30,7 +30,12 @@ def test_ngrams_can_be_contrasted():
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({}, "only 2 words"), ({"segment_words": 0}, "segment size is 0"), ({"top": -1}, "above 0")],
+    [
+        ({}, "only 2 words"),
+        ({"segment_words": 0}, "segment size is 0"),
+        ({"top": -1}, "above 0"),
+        ({"segment_words": 1, "ngram_size": 2}, "holds no word 2-grams"),
+    ],
 )
 def test_a_mistake_is_named(settings, message):
     with pytest.raises(samehand.SamehandError, match=message):

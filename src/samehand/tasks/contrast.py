@@ -95,6 +95,11 @@ def contrast(
                 "Give more text, or a smaller segment size."
             )
     found = markers(*((ngrams(part, features, ngram_size) for part in segments(own, size)) for own in words))
+    if not found:
+        raise SamehandError(
+            f"A segment of {counted(size, 'word')} holds no {ngram_name(features, ngram_size)}.\n"
+            "Give a larger segment size."
+        )
 
     cautions = [*reading_notes(texts, sides[0]), *reading_notes(other_texts, sides[1])]
     if shared := len(set(sides[0].texts) & set(sides[1].texts)):
