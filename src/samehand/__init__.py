@@ -16,12 +16,14 @@ if TYPE_CHECKING:
     from samehand.tasks.segmentation import segment
     from samehand.verifier.comparison import compare
     from samehand.verifier.estimator import Verifier
+    from samehand.verifier.population.model import Population
+    from samehand.verifier.population.storage import load_model
     from samehand.verifier.result import Comparison
-    from samehand.verifier.storage import load_model
 
 __all__ = [
     "Comparison",
     "Index",
+    "Population",
     "SamehandError",
     "Verifier",
     "attribute",
@@ -38,6 +40,7 @@ __version__ = "0.2.0"
 _HOMES = {
     "Comparison": "verifier.result",
     "Index": "tasks.search.index",
+    "Population": "verifier.population.model",
     "Verifier": "verifier.estimator",
     "attribute": "tasks.attribution",
     "cluster": "tasks.clustering",
@@ -45,7 +48,7 @@ _HOMES = {
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
     "search": "tasks.search.index",
-    "load_model": "verifier.storage",
+    "load_model": "verifier.population.storage",
     "segment": "tasks.segmentation",
 }
 

@@ -1,9 +1,12 @@
 """A system's answers for a stream of pairs."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
+
+import numpy as np
 
 from samehand.analysis.systems import Rows, System, VerifierSystem
 from samehand.batches import spread, with_progress
@@ -12,6 +15,7 @@ from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import probability
+from samehand.verifier.population.model import AdaptedModel, reference_use, weighed_batches
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,7 @@ class Answers:
     pairs: Pairs
     log10_lr: Doubles
     left_out: list[tuple[LeftOut, ...]]  # of each pair that lost any text
+    reference_use: Counter[str]
     system: System
 
     @cached_property
@@ -59,6 +64,11 @@ def predictions(
 
 def _scored(
     system: System, pairs: Pairs, progress: Progress = silent
-) -> tuple[Doubles, list[tuple[LeftOut, ...]]]:
+) -> tuple[Doubles, list[tuple[LeftOut, ...]], Counter[str]]:
     pairs = pairs.cleaned()
-    return system.log10_lr(pairs.sides, progress), list(filter(None, pairs.left_out))
+    left_out, model = list(filter(None, pairs.left_out)), system.fitted
+    if not (isinstance(system, VerifierSystem) and isinstance(model, AdaptedModel)):
+        return system.log10_lr(pairs.sides, progress), left_out, Counter()
+    parts = list(weighed_batches(model, pairs.sides, system.ignore, progress, topic=model.weighs_topic))
+    ratios = np.concatenate([np.zeros(0), *(part.ratios.log10_lr for part in parts)])
+    return ratios, left_out, reference_use(parts)

@@ -39,6 +39,7 @@ def race(
     plan: Plan | None = None,
     *,
     train: Pairs | Collection | None = None,
+    reference: Collection | None = None,
     by: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Race:
@@ -48,7 +49,7 @@ def race(
     """
     plan, (sides, labels), slices = plan or Plan(), usable_pairs(pairs), groups(pairs, by)
     unplanned = plan.folds is None and plan.holdout is None and plan.repeats == 1
-    if unplanned and train is None and not all(system.is_trained for system in systems):
+    if unplanned and train is None and reference is None and not all(system.is_trained for system in systems):
         plan = replace(plan, folds=USUAL_FOLDS)
     division, results = divide(pairs, labels, plan), []
     splits = [split for repeat in division.repeats for split in repeat]
@@ -57,6 +58,7 @@ def race(
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
             system = system if train is None else system.trained(train, progress)
+            system = system if reference is None else system.with_reference(reference, progress)
             score = system.scoring(sides, labels, progress)
             for split in splits:
                 parts.append(score(*split))

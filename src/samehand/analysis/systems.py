@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -18,7 +19,9 @@ from samehand.recipes.watching import watching
 from samehand.verifier import storage
 from samehand.verifier.calibration import CHANNELS, Doubles
 from samehand.verifier.model import Model, check_classes
-from samehand.verifier.pairs import Pair, pair_features
+from samehand.verifier.pairs import Pair, PairFeatures
+from samehand.verifier.population.model import reference_use, use_notes, weighed_batches, with_reference
+from samehand.verifier.population.storage import POPULATION, load_model, save_model
 
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe
@@ -66,27 +69,33 @@ class VerifierSystem:
             self, fitted=learn(self.fitted, data, topic=self.topic, ignore=self.ignore, progress=progress)
         )
 
+    def with_reference(self, texts: Collection, progress: Progress = silent) -> VerifierSystem:
+        return replace(self, fitted=with_reference(self.fitted, texts, self.ignore))
+
     def log10_lr(self, pairs: Sequence[Pair], progress: Progress = silent) -> Doubles:
         return self.fitted.log10_lr(pairs, self.ignore, progress)
 
     def scoring(self, pairs: Sequence[Pair], labels: Rows, progress: Progress = silent) -> Scoring:
         from samehand.verifier.fitting import adapt_model  # SciPy's optimiser is slow to import
 
-        measured = pair_features(pairs, self.fitted.extractor, self.ignore, progress)
+        parts = list(weighed_batches(self.fitted, pairs, self.ignore, progress, topic=True))
+        measured = PairFeatures.join([part.pairs for part in parts])
+        for note in use_notes(reference_use(parts)):
+            warnings.warn(note, stacklevel=2)
 
         def score(train: Rows | None, test: Rows) -> Scored:
             model = self.fitted
             if train is not None:
                 model = adapt_model(model, measured[train], labels[train], topic=self.topic)
-            weighed = model.ratios(measured[test])
-            ratios, sizes = weighed.log10_lr, weighed.parts.std(0) * np.log(10)
+            channels = np.concatenate([part.by(model).parts for part in parts])[test]
+            ratios, sizes = channels.sum(1), channels.std(0) * np.log(10)
             importances = dict(zip(CHANNELS, sizes.tolist(), strict=True))
             return Scored(ratios, model.probability(ratios), model.decide(ratios), importances)
 
         return score
 
     def save(self, folder: Path, inputs: Sequence[Path] = ()) -> None:
-        storage.save_model(self.fitted, folder, inputs)
+        save_model(self.fitted, folder, inputs)
 
 
 @dataclass(frozen=True)
@@ -108,6 +117,15 @@ class RecipeSystem:
         pairs, labels = _training_pairs(data)
         with watching(progress):
             return RecipeSystem(self.fitted.checked().fit(pairs, labels), self.name, (pairs, labels))
+
+    def with_reference(self, texts: Collection, progress: Progress = silent) -> RecipeSystem:
+        """A recipe's population is what it is trained on."""
+        if self.is_trained or not texts.authors:
+            raise SamehandError(
+                f"{self.name} can take a reference only as its training texts, with their authors.\n"
+                "Give every text an author, and leave out --train and --model."
+            )
+        return self.trained(texts, progress)
 
     def log10_lr(self, pairs: Sequence[Pair], progress: Progress = silent) -> Doubles:
         if not self.is_trained:
@@ -162,7 +180,7 @@ def choose_systems(
         systems.append(RecipeSystem(saved, f"{saved.name}, fitted to {saved.trained_on_:,} pairs"))
         model, specs = None, [] if specs == [saved.name] else specs  # its own name adds no second system
     if model is not None or VERIFIER in specs or not (specs or systems):
-        systems.append(VerifierSystem(storage.load_model(model), topic, ignore))
+        systems.append(VerifierSystem(load_model(model), topic, ignore))
     for spec in (spec for spec in specs if spec != VERIFIER):
         from samehand.recipes import make_recipe, recipe_class
 
@@ -191,7 +209,7 @@ def system_files(model: Path | None) -> list[Path]:
     return (
         [model / DESCRIPTION, model / PARTS]
         if model and is_saved_recipe(model)
-        else storage.model_files(model)
+        else [*storage.model_files(model), storage.model_folder(model) / POPULATION]
     )
 
 

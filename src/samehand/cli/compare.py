@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samehand.cli.options import IgnoreOption, JsonOption, ModelOption
+from samehand.cli.options import IgnoreOption, JsonOption, ModelOption, ReferenceOption
+from samehand.cli.reference import read_reference
 from samehand.cli.terminal import print_json
 from samehand.errors import SamehandError
 from samehand.files.inputs import is_standard_stream
@@ -16,6 +17,7 @@ def compare(
         float | None,
         Option(metavar="P", help="The chance of one author before the texts are read.", show_default="0.5"),
     ] = None,
+    reference: ReferenceOption = None,
     model: ModelOption = None,
     ignore: IgnoreOption = None,
     as_json: JsonOption = False,
@@ -31,14 +33,25 @@ def compare(
 
     if html and is_standard_stream(html):
         raise SamehandError("The answer goes to standard output, so --html cannot.\nName a file for it.")
-    result = comparison.compare(questioned, known, prior=prior, model=model, ignore=ignore or ())
+    others = read_reference(reference) if reference else None
+    result = comparison.compare(
+        questioned, known, prior=prior, model=model, reference=others, ignore=ignore or ()
+    )
     if html:
         from samehand.reports.case import case_report
         from samehand.reports.page import write_page
         from samehand.verifier.storage import model_files
 
         write_page(
-            html, case_report(result), inputs=[questioned, *known, *(ignore or []), *model_files(model)]
+            html,
+            case_report(result),
+            inputs=[
+                questioned,
+                *known,
+                *(ignore or []),
+                *model_files(model),
+                *(others.sources if others else ()),
+            ],
         )
     if as_json:
         print_json(result.to_dict(explain=explain))

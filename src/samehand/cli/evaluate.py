@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, systems
+from samehand.cli.reference import read_reference
 from samehand.cli.terminal import name_bad_rows, note, notes, print_json, showing_progress
 from samehand.files import Columns, printable, read_pairs
 from samehand.files.faults import also_checking
@@ -23,6 +24,7 @@ def evaluate(
     ] = None,
     settings: systems.SettingsOption = None,
     train: systems.TrainOption = None,
+    reference: options.ReferenceOption = None,
     folds: systems.FoldsOption = None,
     holdout: Annotated[
         float | None, Option(metavar="SHARE", help="Score this share of the pairs, and fit to the rest.")
@@ -50,8 +52,9 @@ def evaluate(
     notes(left_out_notes(table.name, table.left_out, "pair"))
     chosen = systems.chosen_systems(model, recipes or [], settings, style_only, ignore)
     data = systems.training_data(train, columns, keep_going) if train else None
+    others = read_reference(reference) if reference else None
     with showing_progress() as progress:
-        result = race(chosen, table, plan, train=data, by=by or [], progress=progress)
+        result = race(chosen, table, plan, train=data, reference=others, by=by or [], progress=progress)
     for warning in (warning for system in result.systems for warning in system.warnings):
         note(f"Warning: {warning}")
     if not as_json:

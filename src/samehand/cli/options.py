@@ -17,6 +17,10 @@ ModelOption = Annotated[
     Path | None,
     Option("--model", metavar="DIR", help='A model\'s folder, or "thorough" for the slower, better one.'),
 ]
+ReferenceOption = Annotated[
+    Path | None,
+    Option(metavar="TEXTS", help="Texts of the same kind by other people, to weigh each case against."),
+]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON, and nothing else.")]
 IgnoreOption = Annotated[
     list[Path] | None,

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options, systems
+from samehand.cli.reference import read_reference
 from samehand.cli.terminal import name_bad_rows, note, notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import (
@@ -30,6 +31,7 @@ def predict(
         Path, Option("-o", "--output", metavar="OUT", help="A table, or PAN's answers.txt or answers.jsonl.")
     ],
     train: systems.TrainOption = None,
+    reference: options.ReferenceOption = None,
     model: options.ModelOption = None,
     recipe: systems.RecipeOption = None,
     settings: systems.SettingsOption = None,
@@ -46,10 +48,18 @@ def predict(
     from samehand.analysis.prediction import Answers, predictions
     from samehand.analysis.systems import system_files
     from samehand.files.streams import stream_pairs
+    from samehand.verifier.population.model import AdaptedModel, use_notes
 
     with also_checking(lambda: train and systems.training_data(train, columns, keep_going)):
         stream = stream_pairs(pairs, columns=columns, keep_going=keep_going)
-    inputs = [*stream.sources, *(ignore or []), *system_files(model), *options.kept_clear(pairs, train)]
+    others = read_reference(reference) if reference else None
+    inputs = [
+        *stream.sources,
+        *(ignore or []),
+        *system_files(model),
+        *options.kept_clear(pairs, train, reference),
+    ]
+    inputs += others.sources if others else ()
     (check_output if is_answers_file(output) else check_table_output)(output, inputs)
     if is_standard_stream(pairs):
         _check_not_piped(output, columns)
@@ -59,10 +69,12 @@ def predict(
     with also_checking(lambda: deque(stream.parts, maxlen=0)):
         data = systems.training_data(train, columns, keep_going) if train else None
     counts, left_out, bad_rows = Counter[str](), LeftOutTotal(), dict[int, str]()
+    reference_use = Counter[str]()
 
     def noted(parts: Iterable[Answers]) -> Iterator[Answers]:
         for part in parts:
             notes(part.pairs.notes)
+            reference_use.update(part.reference_use)
             left_out.add(part.left_out)
             bad_rows.update((counts["pairs"] + at, fault) for at, fault in part.pairs.bad_rows.items())
             counts.update(pairs=len(part.pairs), same=int(part.labels.sum()))
@@ -72,6 +84,7 @@ def predict(
         if data is not None:
             with also_checking(lambda: deque(stream.parts, maxlen=0)):
                 chosen, inputs = chosen.trained(data, progress), [*inputs, *data.sources]
+        chosen = chosen if others is None else chosen.with_reference(others, progress)
         parts = noted(predictions(chosen, stream.parts, scheduler, progress))
         if is_answers_file(output):
             write_answer_rows(output, (row for part in parts for row in part.for_pan()), inputs=inputs)
@@ -79,6 +92,9 @@ def predict(
             write_parts(output, (part.table(scores=scores, clues=clues) for part in parts), inputs=inputs)
     name_bad_rows(bad_rows, "It gets a ratio of 1.")
     notes(left_out.notes(display_name(pairs), "pair"))
+    if isinstance(chosen.fitted, AdaptedModel):
+        summary = chosen.fitted.population.summary
+        notes([*summary.notes, f"Other writers: {summary}.", *use_notes(reference_use)])
     labelled = f"{counts['pairs']:,} pairs, of which {counts['same']:,} are labelled 1"
     note(f"{output}: {labelled}. Model: {chosen.name}.")
 

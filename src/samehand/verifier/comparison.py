@@ -1,6 +1,7 @@
 """Compare one questioned text with the texts of one known author."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
@@ -10,9 +11,12 @@ from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.explanation import Case
 from samehand.verifier.known_texts import odd_texts
 from samehand.verifier.model import check_prior, probability
-from samehand.verifier.pairs import PairFeatures, tokenize_pairs
+from samehand.verifier.pairs import tokenize_pairs
+from samehand.verifier.population.findings import population_cautions
+from samehand.verifier.population.model import AdaptedModel, weigh, with_reference
+from samehand.verifier.population.storage import load_model
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
-from samehand.verifier.storage import ModelSource, load_model
+from samehand.verifier.storage import ModelSource
 
 
 def compare(
@@ -21,13 +25,15 @@ def compare(
     *,
     prior: float | None = None,
     model: ModelSource = None,
+    reference: Any = None,
     ignore: TextSource | Iterable[TextSource] = (),
 ) -> Comparison:
     """Did the author of `known` (one text, or several) write `questioned`?
 
     A string is a text; a `pathlib.Path` is a file to read. `prior` is the chance of one author before the
     texts are read: the model's own by default, which is 0.5 for the shipped one. Passages of the `ignore`
-    texts, such as a set question, are left out.
+    texts, such as a set question, are left out. `reference` is a `Population` of other writers to weigh the
+    case against, or whatever that takes.
     """
     first, others = as_document(questioned, "The questioned text"), as_documents(known, "known text")
     if not others:
@@ -35,15 +41,17 @@ def compare(
     ignored = as_documents(ignore, "text to ignore")
     templates = [document.text for document in ignored]
     chosen = load_model(model)
-    prior = chosen.prior if prior is None else check_prior(prior)
+    prior_given, prior = prior is not None, chosen.prior if prior is None else check_prior(prior)
+    adapted = with_reference(chosen, reference, templates)
+    population = adapted.population if isinstance(adapted, AdaptedModel) else None
 
     batch, found = tokenize_pairs(
         [([first.text], [other.text for other in others])], chosen.extractor, templates
     )
     copies = [others[at] for at in found.get(0, ())]
     others = [other for at, other in enumerate(others) if at not in found.get(0, ())]
-    pair = PairFeatures.of(batch, chosen.extractor, topic=chosen.weighs_topic)
-    ratios = chosen.ratios(pair)
+    weighed = weigh(adapted, batch, topic=chosen.weighs_topic)
+    pair, ratios, evidence = weighed.pairs, weighed.ratios, weighed.evidence
     log10_lr = float(ratios.log10_lr[0])
     odd = odd_texts([other.text for other in others], chosen, templates)
     return Comparison(
@@ -60,6 +68,7 @@ def compare(
                 for copy in copies
             ),
             *findings.cautions(batch, pair, ratios),
+            *(population_cautions(population, evidence, pair) if population and evidence else ()),
             *findings.odd_text_cautions([others[at].name for at in odd]),
         ),
         left_out=tuple(_omissions([first, *others], batch)),
@@ -69,8 +78,12 @@ def compare(
             ignored=tuple(ignored),
             copies=tuple(copies),
             model=None if model is None else chosen,
+            population=population,
         ),
         language="+".join(dict.fromkeys(pair.languages[0].tolist())),
+        reference=population.summary if population else None,
+        reference_weight=float(evidence.weight[0]) if evidence else 0.0,
+        prior_given=prior_given,
     )
 
 

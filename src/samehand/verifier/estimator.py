@@ -14,8 +14,9 @@ from samehand.verifier.calibration import Doubles
 from samehand.verifier.fitting import adapt_model
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import pair_features
+from samehand.verifier.population.storage import load_model, save_model
 from samehand.verifier.samples import as_labels, as_pairs
-from samehand.verifier.storage import ModelSource, load_model, save_model
+from samehand.verifier.storage import ModelSource
 
 
 class Verifier(ClassifierMixin, BaseEstimator):

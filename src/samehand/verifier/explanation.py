@@ -18,6 +18,7 @@ from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import PairFeatures, tokenize_pairs
+from samehand.verifier.population.fitted import FittedPopulation
 from samehand.verifier.rates import Habit, notable_habits
 from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
@@ -63,6 +64,7 @@ class Case:
     ignored: tuple[Document, ...]
     copies: tuple[Document, ...]  # known texts that were left out
     model: Model | None  # None for the shipped one, which keeps a pickled result small
+    population: FittedPopulation | None = None
 
     @property
     def sources(self) -> list[Source]:

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from samehand.files import printable
 from samehand.verifier.explanation import Case, Explanation
 from samehand.verifier.markup import notebook_html
+from samehand.verifier.population.fitted import PopulationSummary
 
 Verdict = Literal["same", "different", "inconclusive"]
 
@@ -32,7 +33,7 @@ _CHANNEL_NAMES = {
     "copied": "Copied runs",
     "lengths": "Lengths",
 }
-DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str}
+DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str, "population": str}
 _NO_CASE = Case((), (), (), None)
 _WIDTH = 100
 _LONG = 50_000  # words, past which explaining takes longer than printing should
@@ -84,6 +85,9 @@ class Comparison:
     model: str
     case: Case = field(repr=False, compare=False)
     language: str = "en"  # or the code of another, or two joined by "+"; `model` then names the path
+    reference: PopulationSummary | None = None  # the user's other writers, if any were given
+    reference_weight: float = 0.0  # from 0 to 1: how far they stood in for the model's own
+    prior_given: bool = False  # by the user
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -132,6 +136,15 @@ class Comparison:
         return f"such texts are {self._times} times as likely from {sides}"
 
     @property
+    def population(self) -> str:
+        """The other writers to whom the ratio is relative."""
+        general = "the model's own mix of writers"
+        if not self.reference or self.reference_weight < 0.005:
+            return general
+        mixed = f" at a weight of {self.reference_weight:.0%}, and otherwise {general}"
+        return f"{self.reference}" + mixed * (self.reference_weight < 0.995)
+
+    @property
     def chance(self) -> str:
         return f"{_percent(self.probability)} for one author, from a prior of {self.prior * 100:g}%"
 
@@ -148,6 +161,7 @@ class Comparison:
             "",
             _row("Likelihood ratio", f"{self.ratio}{logarithm}: {self.meaning}"),
             _row("Probability", self.chance),
+            _row("Other writers", self.population),
             "",
             "Evidence, in log10 (above 0 favours one author)",
         ]
@@ -164,6 +178,8 @@ class Comparison:
             lines += ["", "Why", *why]
         if self.cautions:
             lines += ["", "Cautions", *(_row("  -", caution.message, 4) for caution in self.cautions)]
+        if self.reference and self.reference.notes:
+            lines += ["", "Reference", *(_row("  -", note, 4) for note in self.reference.notes)]
         if self.left_out:
             lines += ["", "Left out"]
             lines += [

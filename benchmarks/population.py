@@ -1,0 +1,158 @@
+"""Cases weighed against a reference population: python -m benchmarks.population DATA_DIR [--only PART]"""
+
+import argparse
+import time
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+import samehand
+from benchmarks.casework import Result, populations, summary
+from benchmarks.perturbations import HELD_OUT
+from benchmarks.verifier import header, row
+from samehand.analysis.systems import choose_systems
+from samehand.files import Collection
+from samehand.training.perturbations import PERTURBATIONS, perturbed
+from samehand.verifier.population.model import with_reference
+from samehand.verifier.trials import Conditions, Corpus, pair_cases
+
+SETS = "books", "reuters-c50", "imdb62", "blogs", "enron"
+MEASURES = "Wrong `same`", "Wrong `different`", "Cllr", "Right verdicts"
+_LONGEST = 1000  # words of a text, so that a book is a few pages as the others are
+
+
+def half(corpus: Corpus, side: int) -> Corpus:
+    """Every other author."""
+    part = Corpus([])
+    part.works = dict(list(corpus.works.items())[side::2])
+    return part
+
+
+def texts_of(corpus: Corpus, authors: int | None = None) -> dict[str, list[str]]:
+    return {author: [text for _, text in works] for author, works in list(corpus.works.items())[:authors]}
+
+
+def cases(corpus: Corpus, count: int):
+    """One text against five by its author, and a stranger's text against the same five."""
+    rng = np.random.default_rng(0)
+    is_long = np.median([len(text) for works in corpus.works.values() for _, text in works]) > 6 * _LONGEST
+    conditions = Conditions(_LONGEST, 5, _LONGEST) if is_long else Conditions(None, 5)
+    return list(pair_cases(corpus.cases(conditions, count, rng), rng))
+
+
+def scored(system, drawn) -> Result:
+    return Result.of([trial.same for trial in drawn], system.log10_lr([trial.pair for trial in drawn]))
+
+
+@cache
+def adapted(data: Path, name: str, side: int, authors: int | None = None, labelled: bool = True):
+    texts = texts_of(half(populations(data)[name], side), authors)
+    unlabelled = [text for own in texts.values() for text in own[:10]]
+    return with_reference(samehand.load_model(), texts if labelled else unlabelled)
+
+
+def both_ways(data: Path, name: str, system_for, count: int = 150) -> Result:
+    """Each half of the authors is the reference for the other's cases."""
+    corpus = populations(data)[name]
+    return Result(
+        *np.mean([scored(system_for(side), cases(half(corpus, 1 - side), count)) for side in (0, 1)], 0)
+    )
+
+
+def cells(result: Result) -> list[str]:
+    return [f"{result[0]:.1%}", f"{result[1]:.1%}", f"{result.cllr:.2f}", f"{result.right:.0%}"]
+
+
+def verdicts(data: Path) -> None:
+    header("Half of the authors as the reference", "Set", "Reference authors", *MEASURES, "AUC")
+    results = {
+        name: both_ways(data, name, lambda side, name=name: adapted(data, name, side)) for name in SETS
+    }
+    for name, result in results.items():
+        row(name, adapted(data, name, 0).population.summary.writers, *cells(result), f"{result.auc:.2f}")
+    row("Mean; worst", "", *summary(results), "")
+
+
+def references(data: Path) -> None:
+    header("Other references: mean of five sets; the worst", "Reference", *MEASURES)
+    kinds = {
+        "None": lambda name, side: samehand.load_model(),
+        "5 authors": lambda name, side: adapted(data, name, side, 5),
+        "8 authors": lambda name, side: adapted(data, name, side, 8),
+        "Half, without labels": lambda name, side: adapted(data, name, side, None, False),
+        "3 authors, without labels": lambda name, side: adapted(data, name, side, 3, False),
+        "Holding the cases' authors and texts": lambda name, side: adapted(data, name, 1 - side),
+    }
+    for step in 1, 2:
+        kinds[f"Of another set ({step} further on)"] = lambda name, side, step=step: adapted(
+            data, SETS[(SETS.index(name) + step) % len(SETS)], side
+        )
+    for kind, system in kinds.items():
+        found = {name: both_ways(data, name, lambda side, n=name, s=system: s(n, side), 75) for name in SETS}
+        row(kind, *summary(found))
+
+
+def oddities(data: Path) -> None:
+    header("Changed cases, unchanged reference: mean; worst", "Change", "Sides", *MEASURES)
+    drawn = {name: cases(half(populations(data)[name], 1), 40) for name in SETS}
+    for kind, change in (PERTURBATIONS | HELD_OUT).items():
+        for both in True, False:
+            rng = np.random.default_rng(0)
+            changed = {name: list(perturbed(own, change, rng, both=both)) for name, own in drawn.items()}
+            found = {name: scored(adapted(data, name, 0), own) for name, own in changed.items()}
+            row(kind.capitalize(), "Both" if both else "One", *summary(found))
+
+
+def languages(data: Path) -> None:
+    header("Other languages: mean; worst", "Reference", "Populations", *MEASURES)
+    corpora = {name: own for name, own in populations(data, english=False).items() if len(own.works) >= 12}
+    for kind in "None", "Half of the authors":
+        found = {}
+        for name, corpus in corpora.items():
+            reference = None if kind == "None" else texts_of(half(corpus, 0))
+            found[name] = scored(with_reference(samehand.load_model(), reference), cases(half(corpus, 1), 60))
+        row(kind, len(found), *summary(found))
+
+
+def rivals(data: Path, recipes: list[str], count: int) -> None:
+    header("The same reference and cases: mean; worst", "System", *MEASURES)
+    for recipe in "verifier", *recipes:
+        found = {}
+        for name in SETS:
+            texts = texts_of(half(populations(data)[name], 0))
+            rows = [(author, text) for author, own in texts.items() for text in own]
+            authors, own = map(list, zip(*rows, strict=True))
+            reference = Collection(name, own, list(map(str, range(len(rows)))), authors)
+            system = choose_systems(recipes=[recipe])[0].with_reference(reference)
+            found[name] = scored(system, cases(half(populations(data)[name], 1), count))
+        row(recipe, *summary(found))
+
+
+def speed(data: Path) -> None:
+    header("Seconds of processor time", "Set", "Authors", "Fit", "`compare` without", "With")
+    for name in "blogs", "books":
+        corpus, start = populations(data)[name], time.process_time()
+        population = samehand.Population(texts_of(corpus, 100))
+        seconds, drawn = [time.process_time() - start], cases(half(corpus, 1), 20)
+        for reference in None, population:
+            start = time.process_time()
+            for (questioned,), known in (trial.pair for trial in drawn):
+                samehand.compare(questioned, known, reference=reference)
+            seconds.append((time.process_time() - start) / len(drawn))
+        row(name, population.summary.writers, f"{seconds[0]:.1f}", *(f"{own:.3f}" for own in seconds[1:]))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (verdicts, references, oddities, languages, speed)}
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.population", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds books/ and benchmarks/")
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--recipe", action="append", help="race this recipe instead; may be repeated")
+    parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")
+    arguments = parser.parse_args()
+    if arguments.recipe:
+        rivals(arguments.data, arguments.recipe, arguments.cases)
+    for name, part in {} if arguments.recipe else parts.items():
+        if arguments.only in (None, name):
+            part(arguments.data)

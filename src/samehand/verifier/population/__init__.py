@@ -1,0 +1,1 @@
+"""Weigh a case against the user's own population of other writers."""

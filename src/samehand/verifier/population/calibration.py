@@ -1,0 +1,136 @@
+"""From scores against a population to a likelihood ratio, by logistic regression on its own trials.
+
+The weights are regularised towards those of other populations, more strongly when there are few authors.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from samehand.verifier.calibration import LEAST_LIMIT, Doubles, soft_minimum
+from samehand.verifier.population.background import Scores
+from samehand.verifier.population.trials import PopulationTrials
+
+_LN10 = np.log(10)
+
+# All fitted on training authors: ten English populations, and six in five other languages.
+_VIEW_WEIGHTS = np.array([2, 0.7, 1.15, 1.15])
+_HALF_SIGNAL = 500  # tokens
+_TRIALS_A_WORK = 3  # independent ones, of each class
+# The mean and the spread among populations of each weight in `_design`, and how they vary together.
+_MEAN = np.array([1.5, 0.2, -1.25, -0.8, -0.2, -0.4, 0, 0, 0, 0])
+_SPREAD = np.array([0.25, 0.12, 0.3, 0.2, 0.06, 0.2, 0.25, 0.2, 0.25, 0.25])
+_TOGETHER = np.array([0.6, 0.12, -1.0, -0.36, 0, -0.12, 0, 0, 0, 0])
+_PRECISION = np.linalg.inv(np.diag(_SPREAD**2) + np.outer(_TOGETHER, _TOGETHER))
+_DISTANCE_MEAN = np.array([1.8, 0.2, -0.8, -0.5, -0.12, -0.25])
+_DISTANCE_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
+_MARGIN = 0.7  # log10 by which "same" may pass twice the ratio that the distance gives
+_UNVALIDATED = 1.5  # the largest log10 ratio either way, without same-author trials
+_LARGEST = 2.5, 3.0
+
+
+@dataclass(frozen=True)
+class PopulationCalibration:
+    views: Doubles  # each view's share of the fused score
+    weights: Doubles
+    covariance: Doubles  # of the weights, by Laplace's approximation
+    usual_squares: Doubles  # (4, views): the log squared distance from the mean, by a side's length
+    distance_weights: Doubles
+    bounds: Doubles  # the largest log10 ratio for "different" and for "same"
+
+    @classmethod
+    def fit(cls, trials: PopulationTrials, used: NDArray[np.bool_]) -> PopulationCalibration:
+        scores, same, views = trials.scores, trials.same, _VIEW_WEIGHTS * used / (_VIEW_WEIGHTS @ used)
+        basis = _lengths(scores).reshape(-1, 4)
+        ridge = np.diag([1e-9, 1e-3, 1e-3, 1e-3]) * max(len(basis), 1)
+        usual = np.linalg.solve(
+            basis.T @ basis + ridge, basis.T @ np.log(scores.squares).reshape(-1, len(views))
+        )
+        # Trials reuse texts, so together they count for no more than their works and authors can give.
+        works, authors = len(np.unique(trials.works[same])), len(np.unique(trials.authors[same]))
+        counts = np.where(same, same.sum(), (~same).sum())
+        sample_weight = _TRIALS_A_WORK * np.sqrt(works * authors) / counts
+        weights, covariance = _logistic(_design(scores, views), same, sample_weight, _MEAN, _PRECISION)
+        distances = _distance_design(scores, views, usual)
+        distance_weights = _logistic(distances, same, sample_weight, _DISTANCE_MEAN, _DISTANCE_PRECISION)[0]
+        # No ratio is larger than the number of independent trials that could have shown it wrong.
+        strangers = len(np.unique(np.sort(trials.authors[~same], 1) @ [1 << 16, 1]))
+        bounds = np.log10(1 + np.array([2 * works or np.inf, strangers])).clip(
+            0.1, _LARGEST if works else _UNVALIDATED
+        )
+        return cls(views, weights, covariance, usual, distance_weights, bounds)
+
+    def raw_llr(self, scores: Scores) -> Doubles:
+        return _design(scores, self.views) @ self.weights / _LN10
+
+    def log10_lr(self, scores: Scores) -> Doubles:
+        return self.limited(self.raw_llr(scores), scores)
+
+    def limited(self, raw_llr: Doubles, scores: Scores) -> Doubles:
+        """What two sides share cancels in their distance, so "same" needs some support from that too."""
+        distance = _distance_design(scores, self.views, self.usual_squares) @ self.distance_weights / _LN10
+        limit = np.clip(2 * distance + _MARGIN, LEAST_LIMIT, self.bounds[1])
+        return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))
+
+    def error(self, scores: Scores) -> Doubles:
+        """The standard error of the raw log10 ratio."""
+        design = _design(scores, self.views)
+        return np.sqrt(((design @ self.covariance) * design).sum(1)) / _LN10
+
+    def parts(self, scores: Scores) -> Doubles:
+        """What each view adds to the raw log10 ratio, counted from the score that favours neither answer."""
+        fused, contrasts = (
+            self.weights[0] + self.weights[1] * _signal(scores),
+            self.weights[6:] * (self.views > 0),
+        )
+        parts = (np.outer(fused - contrasts.sum(), self.views) + contrasts) * scores.normalised / _LN10
+        return parts + np.outer(self.raw_llr(scores) - parts.sum(1), self.views)
+
+
+def _signal(scores: Scores) -> Doubles:
+    """The log of the share of both sides that is not sampling noise; 0 for two pages."""
+    return np.log(scores.tokens.clip(32) / (scores.tokens.clip(32) + _HALF_SIGNAL)).sum(1) + 1.3
+
+
+def _conditioned(score: Doubles, scores: Scores) -> Doubles:
+    signal = _signal(scores)
+    return np.column_stack(
+        [score, score * signal, np.ones(len(score)), signal, signal**2, scores.several[:, 1]]
+    )
+
+
+def _design(scores: Scores, views: Doubles) -> Doubles:
+    fused = scores.normalised @ views
+    return np.hstack([_conditioned(fused, scores), (scores.normalised - fused[:, None]) * (views > 0)])
+
+
+def _lengths(scores: Scores) -> Doubles:
+    size = np.log(scores.tokens / 400)
+    return np.stack([np.ones_like(size), size, size**2, scores.several], -1)
+
+
+def _distance_design(scores: Scores, views: Doubles, usual_squares: Doubles) -> Doubles:
+    distances = scores.squares.sum(1) - 2 * scores.cosines * np.sqrt(scores.squares.prod(1))
+    usual = np.exp(_lengths(scores) @ usual_squares).sum(1)
+    return _conditioned(-5 * np.log((distances / usual).clip(1e-3)) @ views, scores)
+
+
+def _logistic(
+    design: Doubles, labels: NDArray[np.bool_], sample_weight: Doubles, mean: Doubles, precision: Doubles
+) -> tuple[Doubles, Doubles]:
+    """The likeliest weights under a Gaussian prior, by Newton's method, and their covariance."""
+    weights = np.zeros(len(mean))
+    for _ in range(30):
+        chances = expit(design @ weights)
+        curvature = (design.T * (sample_weight * chances * (1 - chances))) @ design + precision
+        step = np.linalg.solve(
+            curvature, design.T @ (sample_weight * (chances - labels)) + precision @ (weights - mean)
+        )
+        weights = weights - step
+        if np.abs(step).max() < 1e-8:
+            break
+    return weights, np.linalg.inv(curvature)

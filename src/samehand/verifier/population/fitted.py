@@ -1,0 +1,174 @@
+"""A fitted population, and the evidence that it gives on pairs of texts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.batches import in_batches
+from samehand.errors import SamehandError
+from samehand.features.any_language import Outline
+from samehand.features.batch import TokenizedBatch
+from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indices, with_all_marks
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.languages import ENGLISH, language_name
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.pairs import PairFeatures
+from samehand.verifier.population.background import Background, Scores, Sides
+from samehand.verifier.population.calibration import PopulationCalibration
+from samehand.verifier.population.novelty import Novelty
+from samehand.verifier.population.overlap import Fingerprints
+from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
+from samehand.verifier.population.trials import PopulationTrials
+
+ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
+
+_FEWEST_FEATURES = 100
+_SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
+_SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
+
+
+@dataclass(frozen=True)
+class PopulationSummary:
+    name: str
+    writers: int
+    texts: int
+    words: int
+    labelled: bool  # or else each text stands for a writer
+    validated: bool  # enough writers have several texts to give same-author trials
+    language: str
+    sha256: str
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        writers = f"by {self.writers:,} authors" if self.labelled else "without author labels"
+        words = f"{self.words:,} words of {language_name(self.language)}"
+        return f"{self.name} ({self.texts:,} texts {writers}, {words})"
+
+
+@dataclass(frozen=True)
+class PopulationEvidence:
+    """One row a pair."""
+
+    scores: Scores
+    log10_lr: Doubles
+    trust: Doubles  # (pairs, `POPULATION_FLAGS`)
+    weight: Doubles  # of this ratio against the model's own
+    holders: NDArray[np.bool_]  # (pairs, writers): who has the case's own text
+    fits: Doubles  # (pairs, 2 sides, writers): roughly, the raw log10 ratio that each wrote the side
+    suspected: NDArray[np.bool_]  # (pairs, 2 sides, writers): who seems to have written it
+
+
+@dataclass(frozen=True, eq=False)
+class FittedPopulation:
+    summary: PopulationSummary
+    names: tuple[str, ...] = field(repr=False)
+    frequent: FrequentWords = field(repr=False)
+    chunks: ChunkFeatures = field(repr=False)
+    background: Background = field(repr=False)
+    novelty: Novelty = field(repr=False)
+    fingerprints: Fingerprints = field(repr=False)
+    trials: PopulationTrials = field(repr=False)
+    calibration: PopulationCalibration = field(repr=False)
+    longest: Indices = field(repr=False)  # the chunks on each side that the trials reach
+
+    @classmethod
+    def fit(
+        cls, reference: Reference, extractor: FeatureExtractor, ignore: Sequence[str] = ()
+    ) -> FittedPopulation:
+        def read(writers: list[list[str]]) -> tuple[TokenizedBatch, Outline]:
+            batch = TokenizedBatch.of(writers, extractor.lexicon, ignore=ignore)
+            return batch, Outline.of(batch)
+
+        def features(parts: list[tuple[TokenizedBatch, Outline]]) -> list[ChunkFeatures]:
+            encoding = extractor if reference.language == ENGLISH else None
+            return [ChunkFeatures.of(*part, frequent, encoding) for part in parts]
+
+        parts = list(in_batches(read, reference.writers.values(), lambda texts: sum(map(len, texts))))
+        if not all(batch.words(batch.kept).all() for batch, _ in parts):
+            raise _too_little(reference)
+        frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
+        done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
+        background, chunks = Background.fit(ChunkFeatures.join([own for part in done for own in part]), rng)
+        if len(background.columns) < _FEWEST_FEATURES:
+            raise _too_little(reference)
+        trials = PopulationTrials.draw(background, chunks, rng)
+        summary = PopulationSummary(
+            name=reference.name,
+            writers=len(reference.writers),
+            texts=sum(map(len, reference.writers.values())),
+            words=int(chunks.words.sum()),
+            labelled=reference.labelled,
+            validated=bool(trials.same.any()),
+            language=reference.language,
+            sha256=reference.sha256,
+            notes=reference.notes,
+        )
+        return cls(
+            summary=summary,
+            names=tuple(reference.writers),
+            frequent=frequent,
+            chunks=chunks,
+            background=background,
+            novelty=Novelty.fit(background, chunks, rng),
+            fingerprints=Fingerprints.of([batch for batch, _ in parts]),
+            trials=trials,
+            calibration=PopulationCalibration.fit(trials, background.used),
+            longest=np.quantile(trials.chunks, 0.9, axis=0).astype(np.intp).clip(2),
+        )
+
+    def evidence(
+        self,
+        batch: TokenizedBatch,
+        pairs: PairFeatures,
+        extractor: FeatureExtractor,
+        without: NDArray[np.bool_] | None = None,
+    ) -> PopulationEvidence:
+        """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
+
+        So are those marked in `without`, which has a row for each pair.
+        """
+        batch, background, rows = (
+            with_all_marks(batch, extractor.lexicon),
+            self.background,
+            np.arange(len(pairs)),
+        )
+        encoding = extractor if self.summary.language == ENGLISH else None
+        chunks = background.selected(ChunkFeatures.of(batch, Outline.of(batch), self.frequent, encoding))
+        sides = chunks.by_passage()
+        first, second = (background.sides(chunks, sides[at::2], int(self.longest[at])) for at in (0, 1))
+
+        holders = self.fingerprints.holders(batch, background.authors).reshape(len(pairs), 2, -1).any(1)
+        left_out = holders if without is None else holders | without
+        fits = np.stack([self._fits(first), self._fits(second)], 1)
+        open_fits = np.where(left_out[:, None], -np.inf, fits)
+        suspected = (open_fits == open_fits.max(2, keepdims=True)) & (
+            open_fits >= _SURE + np.log10(background.authors)
+        )
+        left_out = left_out | suspected.any(1)
+
+        scores = background.scores(first, second, (rows, rows), left_out)
+        trust = self.novelty.trust(chunks, sides[::2], sides[1::2])
+        weight = (
+            trust.min(1)
+            * np.interp((~left_out).sum(1), (FEWEST_WRITERS - 1, ENOUGH_WRITERS), (0, 1))
+            * np.interp(scores.tokens.min(1), _SHORT, (0, 1))
+            * (pairs.languages == self.summary.language).all(1)
+        )
+        return PopulationEvidence(
+            scores, self.calibration.log10_lr(scores), trust, weight, holders, fits, suspected
+        )
+
+    def _fits(self, sides: Sides) -> Doubles:
+        scores = self.background.author_scores(sides)
+        return self.calibration.raw_llr(scores).reshape(len(sides.tokens), -1)
+
+
+def _too_little(reference: Reference) -> SamehandError:
+    return SamehandError(
+        f"{reference.name}: the writers have too few words in common to learn what is usual among them.\n"
+        "Give running prose in one language, a few hundred words or more from each writer."
+    )

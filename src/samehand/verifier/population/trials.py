@@ -1,0 +1,117 @@
+"""Trials among a population's own authors, each scored with its two authors left out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from samehand.features.chunk_features import ChunkFeatures, Indices
+from samehand.verifier.population.background import Background, Scores, window
+
+LONGEST = 64, 128  # chunks on the questioned side and on the known one
+FEWEST_AUTHORS = 4  # with several works, for same-author trials to be drawn
+
+_CASES, _STRANGERS = 600, 10  # known sides, and strangers' texts for each
+_SHORTEST = 3  # chunks; shorter works are joined
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The sizes of a case, in chunks."""
+
+    questioned: int
+    known: int
+    known_texts: int
+
+
+@dataclass(frozen=True)
+class PopulationTrials:
+    """One row a trial."""
+
+    scores: Scores
+    authors: Indices  # (trials, 2 sides)
+    works: Indices  # that the questioned side is from
+    words: Indices  # (trials, 2 sides)
+    chunks: Indices  # (trials, 2 sides)
+
+    @classmethod
+    def draw(
+        cls,
+        background: Background,
+        chunks: ChunkFeatures,
+        rng: np.random.Generator,
+        shape: Shape | None = None,
+    ) -> PopulationTrials:
+        """Of one shape, as far as the texts allow, or of all. No work is on both sides of a trial.
+
+        Unless enough authors have several works, all trials are between strangers.
+        """
+        works = works_by_author(chunks)
+        several = [author for author, own in enumerate(works) if len(own) > 1]
+        has_targets = len(several) >= FEWEST_AUTHORS
+        chosen = several if has_targets else list(range(len(works)))
+        count = min(_CASES, 20 * sum(len(works[author]) for author in chosen))
+        authors = np.concatenate([rng.permutation(chosen) for _ in range(-(-count // len(chosen)))])
+        cases = [_case(works[author], shape or _any_shape(rng), rng) for author in authors]
+
+        known = np.repeat(np.arange(len(cases)), _STRANGERS + 1)
+        steps = rng.integers(1, len(cases), len(known))
+        steps[:: _STRANGERS + 1] = 0
+        questioned = (known + steps) % len(cases)
+        valid = (authors[questioned] != authors[known]) | ((steps == 0) & has_targets)
+        rows = questioned[valid], known[valid]
+        pairs = np.column_stack([authors[own] for own in rows])
+        left_out = (pairs[:, :, None] == np.arange(background.authors)).any(1)
+        sides = list(zip(*cases, strict=True))
+        first, second = (
+            background.sides(chunks, own, most) for own, most in zip(sides, LONGEST, strict=True)
+        )
+        words = np.array([[chunks.words[side].sum() for side in own] for own in sides])
+        sizes = np.array([list(map(len, own)) for own in sides])
+        return cls(
+            background.scores(first, second, rows, left_out),
+            pairs,
+            np.array([chunks.texts[side[0]] for side in sides[0]])[rows[0]],
+            np.column_stack([own[at] for own, at in zip(words, rows, strict=True)]),
+            np.column_stack([own[at] for own, at in zip(sizes, rows, strict=True)]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.authors)
+
+    def __getitem__(self, rows: Indices | NDArray[np.bool_]) -> PopulationTrials:
+        return PopulationTrials(*(column[rows] for column in vars(self).values()))
+
+    @property
+    def same(self) -> NDArray[np.bool_]:
+        return self.authors[:, 0] == self.authors[:, 1]
+
+
+def works_by_author(chunks: ChunkFeatures) -> list[list[Indices]]:
+    return [np.split(own, np.flatnonzero(np.diff(chunks.texts[own])) + 1) for own in chunks.by_passage()]
+
+
+def sample_sides(chunks: ChunkFeatures, count: int, rng: np.random.Generator) -> list[Indices]:
+    """So many questioned and known sides of all sizes, from each author in turn."""
+    works = works_by_author(chunks)
+    return [side for at in range(count // 2) for side in _case(works[at % len(works)], _any_shape(rng), rng)]
+
+
+def _any_shape(rng: np.random.Generator) -> Shape:
+    questioned, known = np.rint(np.exp(rng.uniform(0, np.log(LONGEST) + 1))).astype(int).clip(1, LONGEST)
+    return Shape(questioned, known, 1 if rng.random() < 0.35 else int(rng.integers(2, 9)))
+
+
+def _case(works: list[Indices], shape: Shape, rng: np.random.Generator) -> tuple[Indices, Indices]:
+    left = [works[at] for at in rng.permutation(len(works))]
+    parts = [left.pop()]
+    while sum(map(len, parts)) < min(shape.questioned, _SHORTEST) and len(left) > len(parts):
+        parts.append(left.pop())
+    questioned, left = window(np.concatenate(parts), shape.questioned, rng), left or parts
+    # More works than were asked for stand in for the length that short ones lack.
+    enough = int(np.searchsorted(np.cumsum([len(own) for own in left]), shape.known)) + 1
+    left = left[: 1 if shape.known_texts == 1 else min(max(shape.known_texts, enough), shape.known)]
+    share = min(shape.known / sum(map(len, left)), 1)
+    return questioned, np.concatenate([window(own, max(round(share * len(own)), 1), rng) for own in left])
