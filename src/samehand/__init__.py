@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from samehand.tasks.attribution import attribute
     from samehand.tasks.clustering import cluster
     from samehand.tasks.embedding import embed
+    from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation import segment
     from samehand.verifier.comparison import compare
@@ -32,6 +33,7 @@ __all__ = [
     "embed",
     "index",
     "load_model",
+    "screen",
     "search",
     "segment",
 ]
@@ -47,6 +49,7 @@ _HOMES = {
     "compare": "verifier.comparison",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
+    "screen": "tasks.screening.screen",
     "search": "tasks.search.index",
     "load_model": "verifier.population.storage",
     "segment": "tasks.segmentation",

@@ -176,7 +176,7 @@ class Background:
         along = (sides.towards + squares / (self.authors - 1)) / np.sqrt(squares)
         own = np.repeat(sides.squares + _TINY, self.authors, 0)
 
-        def rows(table: Floats) -> Doubles:
+        def rows(table: Floats | Doubles) -> Doubles:
             return table.swapaxes(1, 2).reshape(-1, len(VIEWS)).astype(float)
 
         return Scores(

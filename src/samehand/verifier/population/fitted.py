@@ -141,7 +141,9 @@ class FittedPopulation:
         sides = chunks.by_passage()
         first, second = (background.sides(chunks, sides[at::2], int(self.longest[at])) for at in (0, 1))
 
-        holders = self.fingerprints.holders(batch, background.authors).reshape(len(pairs), 2, -1).any(1)
+        holders = np.logical_or(
+            *self.fingerprints.holders(batch, background.authors).reshape(len(pairs), 2, -1).swapaxes(0, 1)
+        )
         left_out = holders if without is None else holders | without
         fits = np.stack([self._fits(first), self._fits(second)], 1)
         open_fits = np.where(left_out[:, None], -np.inf, fits)

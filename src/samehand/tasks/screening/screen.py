@@ -1,0 +1,229 @@
+"""Which of these new texts do not read like their claimed author's earlier ones?"""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from scipy.special import bdtrc
+
+from samehand.errors import SamehandError
+from samehand.files import Collection, TextSource, as_documents
+from samehand.files.spellings import Spellings
+from samehand.files.tables.frames import is_frame
+from samehand.progress import Progress, silent
+from samehand.tasks.languages import languages_of, main_language, path_name
+from samehand.tasks.screening.claims import Claim, ClaimScore, score_claims
+from samehand.tasks.screening.copying import shared_passages
+from samehand.tasks.screening.result import MACHINE, Rate, Screened, Screening
+from samehand.tasks.texts import as_collection, as_known, evenly
+from samehand.verifier.calibration import DECISIVE
+from samehand.verifier.comparison import verdict
+from samehand.verifier.model import Model
+from samehand.verifier.population.fitted import ENOUGH_WRITERS
+from samehand.verifier.population.model import AdaptedModel, with_reference
+from samehand.verifier.population.reading import works_of
+from samehand.verifier.population.storage import load_model
+from samehand.verifier.storage import ModelSource
+
+Scorer = Callable[[Sequence[Claim], str], list[ClaimScore]]
+
+_MOST_TRIALS, _FEWEST_TRIALS = 150, 30  # of each kind
+_TRIAL_CHARACTERS = 1_500_000  # of each kind, which keeps the check to a few seconds
+_RIVAL_ODDS = 0.3  # in log10: a rival must be twice as likely as a stranger, who beforehand equals them all
+
+
+def screen(
+    new: Any,
+    known: Any,
+    *,
+    machine: Any = None,
+    model: ModelSource = None,
+    ignore: TextSource | Iterable[TextSource] = (),
+    progress: Progress = silent,
+) -> Screening:
+    """Set each new text against its claimed author's `known` ones, with the other authors as the population.
+
+    Each of `new` and `known` maps authors to a text or a list, or is a `Path` or a DataFrame. `machine` holds
+    a machine's answers to the same task, as one more rival author. Passages of the `ignore` texts are left
+    out.
+    """
+    asked, given, cautions = _unified(_with_authors(new, "new"), _with_authors(known, "earlier"))
+    templates = [document.text for document in as_documents(ignore, "text to ignore")]
+    answers = [] if machine is None else as_collection(machine, "machine's answer").texts
+    earlier, authors = works_of(given), asked.authors or []
+    if not set(authors) & set(earlier):
+        raise SamehandError(
+            f"None of the new texts' authors, such as {authors[0]!r}, has an earlier text. "
+            f"Those have authors such as {next(iter(earlier))!r}.\nName each author in the same way in both."
+        )
+    chosen = _with_class(load_model(model), given, templates, cautions)
+
+    def score(claims: Sequence[Claim], task: str) -> list[ClaimScore]:
+        return score_claims(claims, chosen, templates, task, progress)
+
+    rows = [row for row, author in enumerate(authors) if author in earlier]
+    claims = [Claim(asked.texts[row], earlier[authors[row]], (authors[row],)) for row in rows]
+    scores = score(claims, "Comparing texts")
+    rivals = _rivals(claims, scores, earlier, score)
+    if answers:
+        rivals |= _like_machine(claims, scores, answers, rivals, score)
+    texts = [
+        Screened(document, author, "inconclusive", 0.0, len(text.split()), 0, 0)
+        for document, author, text in zip(asked.documents, authors, asked.texts, strict=True)
+    ]
+    for at, (row, own) in enumerate(zip(rows, scores, strict=True)):
+        texts[row] = Screened(
+            asked.documents[row],
+            authors[row],
+            verdict(own.log10_lr),
+            own.log10_lr,
+            own.words,
+            len(claims[at].known),
+            own.known_words,
+            *rivals.get(at, (None, None)),
+            own.cautions,
+        )
+
+    honest, swapped = (score(own, "Checking on this group") for own in _trials(claims, earlier))
+    false_flags = Rate(sum(own.log10_lr <= -DECISIVE for own in honest), len(honest))
+    shared, notes = shared_passages(asked, given, chosen.extractor.lexicon, templates)
+    language = main_language(
+        languages_of([claims[at].text for at in evenly(len(claims), 15)], chosen.extractor)
+    )
+    return Screening(
+        texts=tuple(sorted(texts, key=lambda text: (text.log10_lr, text.document))),
+        shared=tuple(shared),
+        false_flags=false_flags,
+        misses=Rate(sum(own.log10_lr > -DECISIVE for own in swapped), len(swapped)),
+        population=str(chosen.population.summary)
+        if isinstance(chosen, AdaptedModel)
+        else "the model's own mix of writers",
+        cautions=(*_too_many(scores, false_flags), *cautions, *notes),
+        path=path_name(language),
+        model=chosen.name,
+    )
+
+
+def _with_authors(source: Any, kind: str) -> Collection:
+    if isinstance(source, Mapping) and source:
+        texts = as_known(source)
+        return replace(texts, name=f"The {kind} texts")
+    if (
+        isinstance(source, os.PathLike)
+        or is_frame(source)
+        or (isinstance(source, Collection) and source.authors)
+    ):
+        return as_known(source)
+    raise SamehandError(
+        f"The {kind} texts have no authors.\n"
+        'Pass them by author, as in {"Ann": [...], "Ben": [...]}, or as a Path.'
+    )
+
+
+def _unified(new: Collection, known: Collection) -> tuple[Collection, Collection, list[str]]:
+    """With one spelling for each author across both."""
+    spellings = Spellings()
+    names = spellings.unified([*(known.authors or ()), *(new.authors or ())])
+    notes = list(spellings.notes("The new and the earlier texts"))
+    return replace(new, authors=names[len(known) :]), replace(known, authors=names[: len(known)]), notes
+
+
+def _with_class(model: Model, known: Collection, ignore: Sequence[str], cautions: list[str]) -> Model:
+    """A model that was trained with a population keeps it only if the class is too small to be one."""
+    writers = len(set(known.authors or ()))
+    if writers <= ENOUGH_WRITERS and isinstance(model, AdaptedModel):
+        return model
+    try:
+        # The caller reports what was left out of these texts.
+        adapted = with_reference(model, replace(known, notes=(), left_out=[()] * len(known)), ignore)
+    except SamehandError as error:
+        cautions.append(
+            f"{str(error).splitlines()[0]} So the model's own writers were used, which says less."
+        )
+        return model
+    assert isinstance(adapted, AdaptedModel)
+    cautions += adapted.population.summary.notes
+    if writers <= ENOUGH_WRITERS:
+        cautions.append(f"With only {writers} writers, the answers lean on the model's own, which says less.")
+    return adapted
+
+
+def _rivals(
+    claims: Sequence[Claim], scores: Sequence[ClaimScore], earlier: Mapping[str, list[str]], score: Scorer
+) -> dict[int, tuple[str, float]]:
+    """For texts that lean away from their claimed author, another author who clearly fits."""
+    likeliest = {}
+    for at, (claim, own) in enumerate(zip(claims, scores, strict=True)):
+        others = {
+            name: fit for name, fit in own.fits.items() if name in earlier and name not in claim.without
+        }
+        if own.log10_lr < 0 and others and max(others.values()) > 0:
+            likeliest[at] = max(others, key=others.__getitem__)
+    tried = [Claim(claims[at].text, earlier[name], (name,)) for at, name in likeliest.items()]
+    needed = max(np.log10(max(len(earlier) - 1, 1)) + _RIVAL_ODDS, DECISIVE)
+    found = zip(likeliest.items(), score(tried, "Trying other authors"), strict=True)
+    return {at: (name, own.log10_lr) for (at, name), own in found if own.log10_lr >= needed}
+
+
+def _like_machine(
+    claims: Sequence[Claim],
+    scores: Sequence[ClaimScore],
+    answers: Sequence[str],
+    rivals: Mapping[int, tuple[str, float]],
+    score: Scorer,
+) -> dict[int, tuple[str, float]]:
+    """That a machine's traits are rare in the class is the evidence here, and no cause for doubt.
+
+    All the new texts share the machine's task, so what the usual one has in common with it is taken off.
+    """
+    tried = [replace(claim, known=answers) for claim in claims]
+    ratios = np.array([own.unguarded for own in score(tried, "Trying the machine's answers")])
+    ratios -= max(float(np.median(ratios)), 0)
+    return {
+        at: (MACHINE, float(ratio))
+        for at, (ratio, own) in enumerate(zip(ratios, scores, strict=True))
+        if own.log10_lr < 0 and ratio >= max(DECISIVE, rivals.get(at, ("", 0))[1])
+    }
+
+
+def _trials(claims: Sequence[Claim], earlier: Mapping[str, list[str]]) -> tuple[list[Claim], list[Claim]]:
+    """Earlier texts against their author's others, and new texts against another author's."""
+    rng, names = np.random.default_rng(0), sorted(earlier)
+    honest = [
+        [Claim(own[at], own[:at] + own[at + 1 :], (name,)) for at in rng.permutation(len(own))[:_MOST_TRIALS]]
+        for name in names
+        if len(own := earlier[name]) > 1
+    ]
+    swapped: dict[str, list[Claim]] = defaultdict(list)
+    for claim in sorted(claims, key=lambda claim: (claim.without, claim.text)):
+        others = [names[at] for at in rng.permutation(len(names)) if names[at] not in claim.without]
+        swapped[claim.without[0]] += [
+            Claim(claim.text, earlier[name], (name, *claim.without))
+            for name in others[: -(-_MOST_TRIALS // len(claims))]
+        ]
+    return _in_turn(honest), _in_turn(list(swapped.values()))
+
+
+def _in_turn(by_author: Sequence[Sequence[Claim]]) -> list[Claim]:
+    claims = [claim for turn in zip_longest(*by_author) for claim in turn if claim][:_MOST_TRIALS]
+    sizes = np.cumsum([len(claim.text) + sum(map(len, claim.known)) for claim in claims])
+    return claims[: max(int(np.searchsorted(sizes, _TRIAL_CHARACTERS)), _FEWEST_TRIALS)]
+
+
+def _too_many(scores: Sequence[ClaimScore], false_flags: Rate) -> list[str]:
+    flagged, chance = (
+        sum(own.log10_lr <= -DECISIVE for own in scores),
+        (false_flags.count + 1) / (false_flags.trials + 20),
+    )
+    if flagged < 0.25 * len(scores) or bdtrc(flagged - 1, len(scores), chance) > 0.01:
+        return []
+    return [
+        "Many texts are flagged. If the new task is of another kind than the earlier ones, or names were "
+        "mixed up, honest work is flagged far more often than was measured on the earlier texts."
+    ]
