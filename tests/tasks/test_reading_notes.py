@@ -18,14 +18,15 @@ def source(request, texts):
     return texts if request.param == "strings" else pl.DataFrame({"text": texts})
 
 
-def test_attribute_cluster_and_contrast_say_it(source, texts, class_essays):
+def test_attribute_cluster_contrast_and_screen_say_it(source, texts, class_essays):
     results = [
         samehand.attribute(source, class_essays),
         samehand.attribute(texts[1], {"Ann": texts[0], "Ben": class_essays["Ben"]}),
         samehand.cluster(source),
         samehand.contrast(class_essays["Ann"], source),
+        samehand.screen({"Ann": texts[0]}, class_essays),
     ]
-    assert [sum(SAID in caution for caution in result.cautions) for result in results] == [1] * 4
+    assert [sum(SAID in caution for caution in result.cautions) for result in results] == [1] * 5
 
 
 def test_segment_says_it_of_the_text_and_of_the_candidates(texts, tmp_path, class_essays):

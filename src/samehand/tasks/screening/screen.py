@@ -21,7 +21,7 @@ from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.screening.claims import Claim, ClaimScore, score_claims
 from samehand.tasks.screening.copying import shared_passages
 from samehand.tasks.screening.result import MACHINE, Rate, Screened, Screening
-from samehand.tasks.texts import as_collection, as_known, evenly
+from samehand.tasks.texts import as_collection, as_known, evenly, reading_notes
 from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.comparison import verdict
 from samehand.verifier.model import Model
@@ -53,7 +53,9 @@ def screen(
     a machine's answers to the same task, as one more rival author. Passages of the `ignore` texts are left
     out.
     """
-    asked, given, cautions = _unified(_with_authors(new, "new"), _with_authors(known, "earlier"))
+    read = _with_authors(new, "new"), _with_authors(known, "earlier")
+    asked, given, cautions = _unified(*read)
+    cautions += (*reading_notes(new, read[0]), *reading_notes(known, read[1]))
     templates = [document.text for document in as_documents(ignore, "text to ignore")]
     answers = [] if machine is None else as_collection(machine, "machine's answer").texts
     earlier, authors = works_of(given), asked.authors or []
