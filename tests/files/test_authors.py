@@ -108,5 +108,10 @@ def test_spellings_of_one_name_are_one_author_and_that_is_said(save):
     assert texts.authors_notes()[0].endswith('2 authors, by column "Author": Ida O\'Dea (4), Oli (1).')
 
 
+def test_a_name_padded_with_nul_is_the_same_author(save):
+    texts = read_collection(save("a.csv", f"author,text\nIda\0,{'Rain. ' * 50}\nIda,Sun.\n"))
+    assert texts.authors == ["Ida", "Ida"]
+
+
 def test_file_names_in_two_cases_are_one_author(folder):
     assert folder(["Ida_a.txt", "Oli_b.txt", "ida_c.txt"]).authors == ["Ida", "Oli", "Ida"]

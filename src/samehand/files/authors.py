@@ -51,7 +51,7 @@ def authors_in(table: Table, column: int) -> list[str]:
 
 
 def author_name(spelling: str) -> str:
-    return composed(" ".join(spelling.split()))
+    return composed(" ".join(spelling.replace("\0", " ").split()))  # fixed-width exports pad with NUL
 
 
 def composed(name: str) -> str:
