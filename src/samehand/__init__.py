@@ -11,25 +11,31 @@ from samehand.errors import SamehandError
 if TYPE_CHECKING:
     from samehand.tasks.attribution import attribute
     from samehand.tasks.clustering import cluster
+    from samehand.tasks.contrast import contrast
     from samehand.tasks.embedding import embed
+    from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation import segment
     from samehand.verifier.comparison import compare
     from samehand.verifier.estimator import Verifier
+    from samehand.verifier.population.model import Population
+    from samehand.verifier.population.storage import load_model
     from samehand.verifier.result import Comparison
-    from samehand.verifier.storage import load_model
 
 __all__ = [
     "Comparison",
     "Index",
+    "Population",
     "SamehandError",
     "Verifier",
     "attribute",
     "cluster",
     "compare",
+    "contrast",
     "embed",
     "index",
     "load_model",
+    "screen",
     "search",
     "segment",
 ]
@@ -38,14 +44,17 @@ __version__ = "0.2.0"
 _HOMES = {
     "Comparison": "verifier.result",
     "Index": "tasks.search.index",
+    "Population": "verifier.population.model",
     "Verifier": "verifier.estimator",
     "attribute": "tasks.attribution",
     "cluster": "tasks.clustering",
     "compare": "verifier.comparison",
+    "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
+    "screen": "tasks.screening.screen",
     "search": "tasks.search.index",
-    "load_model": "verifier.storage",
+    "load_model": "verifier.population.storage",
     "segment": "tasks.segmentation",
 }
 

@@ -86,12 +86,31 @@ def test_a_corpus_may_have_an_author_whose_name_is_a_common_word(folder, names):
     assert set(folder(names).authors) == {"Little", "Orme"}
 
 
+@pytest.mark.parametrize(
+    ("titles", "authors"),
+    [
+        (["Sleepy_Hollow", "Little_Britain"], None),
+        (["Sleepy_Hollow", "Rural_Funerals", "Westminster_Abbey"], None),
+        (["Swift_Gulliver", "Orme_Rain"], {"Swift", "Orme"}),
+        (["Brown_Rain", "Brown_Snow", "Swift_Water"], {"Brown", "Swift"}),
+    ],
+)
+def test_a_flat_folder_of_everyday_phrases_names_nobody(folder, titles, authors):
+    found = folder(f"{title}.txt" for title in titles).authors
+    assert (found and set(found)) == authors
+
+
 def test_spellings_of_one_name_are_one_author_and_that_is_said(save):
     rows = "IDA O’DEA,a\nida o'dea,b\nIda O'Dea,c\nIda O'Dea\u200b,d\nOli,e\n"
     texts = read_collection(save("a.csv", f"Author,text\n{rows}"), authors=True)
     assert texts.authors == ["Ida O'Dea"] * 4 + ["Oli"]
     assert '"IDA O’DEA" as "Ida O\'Dea"' in texts.notes[0]
     assert texts.authors_notes()[0].endswith('2 authors, by column "Author": Ida O\'Dea (4), Oli (1).')
+
+
+def test_a_name_padded_with_nul_is_the_same_author(save):
+    texts = read_collection(save("a.csv", f"author,text\nIda\0,{'Rain. ' * 50}\nIda,Sun.\n"))
+    assert texts.authors == ["Ida", "Ida"]
 
 
 def test_file_names_in_two_cases_are_one_author(folder):

@@ -167,7 +167,7 @@ def test_a_killed_build_leaves_the_old_index_and_resumes(
     posts[:70].write_parquet(tmp_path / "posts.parquet")
     script = (
         "import os, sys, polars, samehand, samehand.files.tables.frames as frames\nframes._ROWS = 20\n"
-        "samehand.index(polars.read_parquet(sys.argv[1]), sys.argv[2], "
+        "samehand.index(polars.read_parquet(sys.argv[1]), sys.argv[2], replace=True, "
         "progress=lambda task, done, total: done == 40 and os._exit(9))"
     )
     before = made.search(prose.known)
@@ -253,6 +253,12 @@ def test_an_index_is_replaced_only_by_all_of_its_texts_or_when_told(made, posts,
     assert stored(made) == before
     assert len(samehand.index([prose.stranger, prose.known, *posts["text"]], made.folder)) == 82
     assert len(samehand.index([prose.stranger], made.folder, replace=True)) == 1
+
+
+def test_discarding_is_refused_before_any_text_is_profiled(made, posts, small_parts, monkeypatch):
+    monkeypatch.setattr(writing, "_segment", lambda *_: pytest.fail("a part was profiled"))
+    with pytest.raises(SamehandError, match="lacks 1 of its texts"):
+        samehand.index(iter(posts["text"][1:]), made.folder)
 
 
 def test_a_build_whose_last_rename_fails_is_kept_and_resumes(posts, tmp_path, failing_renames, monkeypatch):

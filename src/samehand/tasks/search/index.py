@@ -30,6 +30,7 @@ from samehand.tasks.search.snapshot import Snapshot
 from samehand.tasks.search.writing import (
     author_names,
     check_nothing_lost,
+    keeping_all,
     profiled_again,
     with_texts,
     without_texts,
@@ -50,6 +51,7 @@ class Index:
         self._expected = None if model is None else fingerprint(load_model(model))
         self._checked: Model | None = None
         self._snapshot: Snapshot | None = None
+        self.notes: list[str] = []  # how the texts that this object last added were read
         read_contents(self.folder)
         if model is not None:
             self._now()
@@ -76,9 +78,13 @@ class Index:
             # The model that is stored with the old vectors still fits them, and it has gained the limits.
             cause = str(error).splitlines()[0]
             _tell(reading, f"{cause} So it was not migrated, and is searched with the model that made it.")
-        snapshot = self._now()
+        snapshot, notes = self._now(), list[str]()
+        parts = as_stream(
+            queries, spread, dataclasses.replace(reading, clean=True, on_note=notes.append)
+        ).parts
         with one_blas_thread():
-            return search_index(snapshot, as_stream(queries, spread, reading).parts, top, by_author, progress)
+            hits = search_index(snapshot, parts, top, by_author, progress)
+        return dataclasses.replace(hits, reading_notes=tuple(notes))
 
     def add(
         self,
@@ -90,7 +96,8 @@ class Index:
     ) -> int:
         """Add texts with names that the index does not have yet. Returns how many."""
         self._migrate(scheduler, reading, progress)
-        return self._change(lambda now: _with(now, texts, scheduler, reading, progress))
+        self.notes = []
+        return self._change(lambda now: _with(now, texts, scheduler, reading, progress, self.notes))
 
     def remove(
         self,
@@ -160,16 +167,18 @@ def index(
     `texts` is the `Path` of a table, a folder or a file; a DataFrame; any iterable of texts; or a mapping
     from names to texts, or from authors to lists of texts.
     """
-    folder, chosen = Path(folder), load_model(model)
+    folder, chosen, notes = Path(folder), load_model(model), list[str]()
     with writing(folder, anew=True):
-        earlier, name = stored_segments(folder), store_model(folder, chosen)
-        contents = _with(Snapshot(folder, Contents(name), chosen), texts, scheduler, reading, progress)
+        earlier = () if replace else stored_segments(folder)
+        empty = Snapshot(folder, Contents(store_model(folder, chosen)), chosen)
+        contents = _with(empty, texts, scheduler, reading, progress, notes, earlier)
         if not contents.texts:
             raise SamehandError("There is no text to index.\nGive at least one. Nothing was written.")
-        if not replace:
-            check_nothing_lost(folder, earlier, contents.segments)
+        check_nothing_lost(folder, earlier, contents.segments)
         commit(folder, contents)
-    return Index(folder)
+    made = Index(folder)
+    made.notes = notes
+    return made
 
 
 def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **options: Any) -> Hits:
@@ -191,12 +200,22 @@ def _as_spelt(snapshot: Snapshot, authors: Sequence[str]) -> list[str]:
 
 
 def _with(
-    snapshot: Snapshot, texts: Any, scheduler: str | None, reading: Options, progress: Progress
+    snapshot: Snapshot,
+    texts: Any,
+    scheduler: str | None,
+    reading: Options,
+    progress: Progress,
+    notes: list[str],
+    earlier: Sequence[str] = (),
 ) -> Contents:
+    """Adds to `notes`. The texts must include all those of the `earlier` segments."""
     reading = dataclasses.replace(
         reading,
+        on_note=notes.append,
         numbered=snapshot.contents.numbered,
         passed_over=snapshot.folder,
         authors=author_names(snapshot),
     )
-    return with_texts(snapshot, as_stream(texts, spread, reading).parts, scheduler, progress)
+    parts = as_stream(texts, spread, reading).parts
+    parts = keeping_all(snapshot, earlier, parts, progress) if earlier else parts
+    return with_texts(snapshot, parts, scheduler, progress, notes.append)
