@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from samehand.errors import Remedy
 from samehand.files.columns import Columns, missing_column
 from samehand.files.faults import check_unique, listed, refusal
 from samehand.files.inputs import PathLike, display_name
@@ -134,8 +135,7 @@ def from_metadata(
     name_column, author_column = name_column_of(table, columns), table.find("author", columns)
     name_column = table.find("title", columns) if name_column is None else name_column
     if name_column is None:
-        remedy = "Add one with each file's name, or name it with --document-column."
-        raise missing_column(table.name, "document", table.headers, remedy)
+        raise missing_column(table.name, "document", table.headers, Remedy.DOCUMENT_COLUMN)
     entries = table.strings(name_column)
     check_unique(table.name, "document name", entries, table.rows)
     authors = [] if author_column is None else authors_in(table, author_column)

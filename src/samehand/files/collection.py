@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.files.authors import (
     BY_FILE_NAME,
     authors_in,
@@ -33,10 +33,6 @@ from samehand.files.terminal import quoted
 from samehand.files.zips import Member, is_zip
 
 _NEEDED = "text", "document name", "author"
-_AUTHOR_REMEDY = (
-    "Put each author's files in a folder of their own, name them Author_Title.txt, "
-    "or add a metadata.csv with the columns document and author."
-)
 
 
 @dataclass(frozen=True)
@@ -105,7 +101,7 @@ def read_collection(
     document, path = read_document(source), Path(source)
     author = stylo_author(path) or document.author
     if authors and not author:
-        raise refusal([f"{document.name}: its author is not given."], [_AUTHOR_REMEDY])
+        raise refusal([f"{document.name}: its author is not given."], [Remedy.ADD_AUTHORS])
     names = [author] if author else None
     rule = BY_FILE_NAME if stylo_author(path) else "what the document declares"
     return Collection(
@@ -162,9 +158,9 @@ def raw_texts(table: Table, columns: Columns, authors: bool, titles: Names | Non
     """
     text_column, author_column = table.find("text", columns), table.find("author", columns)
     if text_column is None:
-        raise missing_column(table.name, "text", table.headers, "Add one, or name it with --text-column.")
+        raise missing_column(table.name, "text", table.headers, Remedy.TEXT_COLUMN)
     if authors and author_column is None:
-        raise missing_column(table.name, "author", table.headers, "Add one, or name it with --author-column.")
+        raise missing_column(table.name, "author", table.headers, Remedy.AUTHOR_COLUMN)
     texts, documents = table.strings(text_column), _document_names(table, columns, titles)
     names = [""] * len(texts) if author_column is None else authors_in(table, author_column)
 
@@ -227,11 +223,11 @@ def _read_folder(
 ) -> Collection:
     listing = Listing.of(folder, columns, metadata)
     texts = read_files(listing.unpacked())
-    names, bad_rows, remedies = texts.authors or [], dict(texts.bad_rows), []
+    names, bad_rows, remedies = texts.authors or [], dict(texts.bad_rows), list[str]()
     for at, file in enumerate(listing.files):
         if authors and not names[at] and at not in bad_rows:
             bad_rows[at], texts.texts[at] = f"{file.shown}: its author is not given.", ""
-            remedies = [_AUTHOR_REMEDY]
+            remedies = [Remedy.ADD_AUTHORS]
     if bad_rows and not keep_going:
         raise refusal(bad_rows.values(), remedies)
     return replace(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
-from samehand.errors import SamehandError
+from samehand.errors import SamehandError, column_remedy
 from samehand.files.terminal import quoted
 
 
@@ -59,7 +59,7 @@ def find_column(role: str, headers: Sequence[str], columns: Columns, name: str) 
         found = [at for at, header in enumerate(headers) if header == named]
         found = found or [at for at, key in enumerate(keys) if key == header_key(named)]
         if not found:
-            raise missing_column(name, quoted(named), headers, f"Correct --{role}-column.")
+            raise missing_column(name, quoted(named), headers, column_remedy(role))
     else:
         taken = {header_key(header) for field in fields(columns) if (header := getattr(columns, field.name))}
         wanted = (_USUAL_HEADERS | _WEAK_HEADERS)[role]

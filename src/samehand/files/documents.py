@@ -4,7 +4,7 @@ import hashlib
 import io
 from dataclasses import dataclass, field
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.files.formats import HEAD, format_of, read_content
 from samehand.files.inputs import DOCUMENT_LIMIT, TEXT_LIMIT, PathLike, check_size, display_name, read_bytes
 from samehand.files.prose import LeftOut, Tally, extract_prose
@@ -34,10 +34,7 @@ def parse_document(data: bytes, name: str) -> Document:
     check_size(len(data), DOCUMENT_LIMIT, name)
     is_json = name.lower().endswith(".json")
     if is_table(name) and not (is_json and format_of(data[:HEAD], name, io.BytesIO(data)) == "chat"):
-        raise SamehandError(
-            f"{name}: this is a table, where one document is needed.\n"
-            "Give a table by itself, as pairs or as a collection. Name a table of authors metadata.csv."
-        )
+        raise SamehandError(f"{name}: this is a table, where one document is needed.\n{Remedy.TABLE_ALONE}")
     if not data:
         raise _empty(name, ())
     tally = Tally()

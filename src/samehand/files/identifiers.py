@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.files.columns import Columns, header_score
 from samehand.files.faults import listed
 from samehand.files.tables.table import PANDAS_INDEX, Table
@@ -38,9 +38,7 @@ def with_id_column(table: Table, columns: Columns, *, of_pairs: bool) -> tuple[C
     found = [at for at in free if any(map(_ID.fullmatch, words[at])) and _are_ids(table, at, strict)]
     if len(found) > 1 and strict:
         headers = listed([quoted(table.headers[at]) for at in found])
-        raise SamehandError(
-            f"{table.name}: the IDs could be in any of {headers}.\nName the column with --id-column."
-        )
+        raise SamehandError(f"{table.name}: the IDs could be in any of {headers}.\n{Remedy.ID_COLUMN}")
     if of_pairs and not found and free and all(map(PANDAS_INDEX.fullmatch, table.headers[: free[0]])):
         plain = all(map(_PLAIN_VALUE.fullmatch, table.strings(free[0])))
         found = free[:1] if plain and _are_ids(table, free[0], False) else []
@@ -50,7 +48,7 @@ def with_id_column(table: Table, columns: Columns, *, of_pairs: bool) -> tuple[C
             f"{table.name}: the {what} are those in column {quoted(header)}.",
         )
     if of_pairs:
-        remedy = " If a column holds IDs, name it with --id-column." * bool(others)
+        remedy = f" {Remedy.PERHAPS_ID_COLUMN}" * bool(others)
         return columns, (f"{table.name}: there is no ID column, so the rows are numbered from 1.{remedy}",)
     return columns, ()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.files import pan
 from samehand.files.collection import is_document_folder
 from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
@@ -22,7 +22,6 @@ from samehand.files.terminal import quoted
 from samehand.files.zips import is_zip
 
 SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
-KEEP_GOING = "--keep-going passes over these rows."
 
 _TWO_COLUMNS = "or put the passages in columns TEXT1 and TEXT2."
 _EMPTY_REMEDY = "Fill in each empty cell or passage, or remove its row."
@@ -138,7 +137,7 @@ def pairs_of(
     if labelled and truth and table.find("label", columns) is None:
         pan.add_truth(table, ids, truth)
     pairs = raw_pairs(table, columns, labelled)
-    faults, remedies = () if keep_going else pairs.bad_rows.values(), [*pairs.remedies, KEEP_GOING]
+    faults, remedies = () if keep_going else pairs.bad_rows.values(), [*pairs.remedies, Remedy.KEEP_GOING]
     with also_checking(lambda: check_rows(faults, remedies)):
         check_unique(table.name, "ID", ids, table.rows)
     check_rows(faults, remedies)
@@ -151,9 +150,7 @@ def raw_pairs(table: Table, columns: Columns, labelled: bool) -> Pairs:
     ids = table.names(id_column)
     label_column = table.find("label", columns) if labelled else None
     if labelled and label_column is None:
-        remedy = "Add one (1 for the same author, 0 for different ones), or name it with --label-column."
-        remedy += " PAN's labels go in truth.txt or truth.jsonl beside the problems."
-        raise missing_column(table.name, "LABEL", table.headers, remedy)
+        raise missing_column(table.name, "LABEL", table.headers, Remedy.LABEL_COLUMN)
     spellings = [] if label_column is None else table.strings(label_column)
     meanings = {spelling: parse_label(spelling) for spelling in set(spellings)}
 
@@ -203,8 +200,7 @@ def _text_columns(table: Table, columns: Columns) -> tuple[int, ...]:
     if both is None:
         wanted = "TEXT" if first is second else "TEXT1" if first is None else "TEXT2"
         remedy = (
-            'Pairs need a header row with TEXT ("a [SNIPPET] b"), or TEXT1 and TEXT2. '
-            "Name other headers with --text-column, or --text1-column and --text2-column."
+            'Pairs need a header row with TEXT ("a [SNIPPET] b"), or TEXT1 and TEXT2. ' + Remedy.PAIR_COLUMNS
         )
         raise missing_column(table.name, wanted, table.headers, remedy)
     return (both,)
@@ -216,7 +212,7 @@ def _check_agreement(table: Table, both: int, first: int, second: int) -> None:
         if len(passages) == 2 and passages != halves:
             raise SamehandError(
                 f"{table.name}, row {row}: TEXT holds one pair, and TEXT1 and TEXT2 another.\n"
-                "Choose with --text-column, or with --text1-column and --text2-column."
+                + Remedy.ONE_PAIR_COLUMN
             )
 
 

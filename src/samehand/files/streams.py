@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from samehand.errors import Remedy
 from samehand.files import pan
 from samehand.files.collection import (
     Collection,
@@ -29,7 +30,7 @@ from samehand.files.identifiers import with_id_column
 from samehand.files.inputs import display_name
 from samehand.files.listing import File, Listing
 from samehand.files.notes import LeftOutTotal, authors_notes
-from samehand.files.pairs import KEEP_GOING, Pairs, pair_tables, raw_pairs
+from samehand.files.pairs import Pairs, pair_tables, raw_pairs
 from samehand.files.parts import in_parts
 from samehand.files.senders import holds_messages
 from samehand.files.spellings import Spellings
@@ -82,7 +83,8 @@ def stream_pairs(source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: b
     truth = place and pan.truth_file(place)
     parts = _unique(_pairs(tables, columns), "ID")
     return Stream.begun(
-        sources + ((truth,) if truth else ()), parts if keep_going else without_faults(parts, KEEP_GOING)
+        sources + ((truth,) if truth else ()),
+        parts if keep_going else without_faults(parts, Remedy.KEEP_GOING),
     )
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.files.archives import DAMAGE, damaged, unpacked_limit
 from samehand.files.folders import has_hidden_name
 from samehand.files.inputs import (
@@ -58,13 +58,10 @@ class Member:
     @contextmanager
     def _opened(self, archive: zipfile.ZipFile) -> Iterator[IO[bytes]]:
         if self.info.flag_bits & 1:
-            raise SamehandError(f"{self.name}: it has a password.\nUnpack the zip, and name its folder.")
+            raise SamehandError(f"{self.name}: it has a password.\n{Remedy.UNPACK}")
         # zipfile puts no bound on what the other methods unpack at once.
         if self.info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise SamehandError(
-                f"{self.name}: it is packed by another method than Deflate.\n"
-                "Unpack the zip, and name its folder."
-            )
+            raise SamehandError(f"{self.name}: it is packed by another method than Deflate.\n{Remedy.UNPACK}")
         try:
             with archive.open(self.info) as stream:
                 yield stream

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from samehand.errors import SamehandError
+from samehand.errors import Remedy, SamehandError
 from samehand.features.languages import ENGLISH
 from samehand.files import Collection
 from samehand.progress import Progress, silent
@@ -41,7 +41,7 @@ def attribute(
     if closed and len(set(given.authors or ())) < 2:
         raise SamehandError(
             "There is only one candidate, so a closed attribution could name nobody else.\n"
-            'Add candidates, or allow "none of these" by leaving out --closed.'
+            + Remedy.ADD_CANDIDATES
         )
     rows, cautions = _distinct_texts(given)
     authors, whole = given.authors or [], works(given)
