@@ -34,7 +34,7 @@ def segmentation_figure(result: Segmentation) -> Figure:
             )
             if part.probability and len(result.changes) <= _NUMBERED:
                 top.annotate(
-                    f"¶ {part.start}",
+                    f"¶ {part.start + 1}",
                     (start, part.probability),
                     (0, 2),
                     textcoords="offset points",

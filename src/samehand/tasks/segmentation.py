@@ -96,7 +96,7 @@ class Segmentation(Printed):
             chance = "" if part.probability is None else f", change {percent(part.probability)}"
             author = f" Author: {part.attribution.headline}." if part.attribution else ""
             size = counted(part.words, "word")
-            yield f'  Paragraphs {part.start} to {part.stop - 1} ({size}{chance}): "{part.opening}"{author}'
+            yield f'  Paragraphs {part.start + 1} to {part.stop} ({size}{chance}): "{part.opening}"{author}'
         if self.rolling:
             yield "Rolling attribution"
             yield from (f"  Words {start:,} to {stop:,}: {name}" for start, stop, name in self.runs)
@@ -132,7 +132,9 @@ def segment(
 
     cautions = list(_cautions(starts, codes, detector is not None))
     if not changes and not detector and chances.sum() > _NOTABLE:
-        cautions.append(f"A change near paragraph {chances.argmax()} is possible ({percent(chances.sum())}).")
+        cautions.append(
+            f"A change near paragraph {chances.argmax() + 1} is possible ({percent(chances.sum())})."
+        )
 
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None
