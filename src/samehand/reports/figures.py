@@ -22,6 +22,7 @@ from samehand.files.inputs import PathLike, display_name
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#b8a800")
 DIFFERENT, SAME, GREY = PALETTE[0], PALETTE[1], PALETTE[6]
 FORMATS = ("svg", "png")
+_LEAST_SCALE = 0.8  # at which the type is still 9.6 pixels high
 
 _STYLE: Any = {
     "axes.prop_cycle": cycler(color=PALETTE),
@@ -63,7 +64,8 @@ def inline_svg(figure: Figure, label: str) -> Markup:
     # A page's figures share one space of IDs.
     prefix = "f" + hashlib.sha256((label + svg).encode("utf-8", "replace")).hexdigest()[:6]
     svg = re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", tag[0]), svg)
-    return Markup('<svg role="img" aria-label="{}"').format(label) + Markup(svg)
+    start = Markup('<svg role="img" aria-label="{}" style="min-width: {:.1f}in"')
+    return start.format(label, _LEAST_SCALE * figure.get_figwidth()) + Markup(svg)
 
 
 def save_figure(figure: Figure, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> None:

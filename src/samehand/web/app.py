@@ -21,6 +21,7 @@ from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of
 from samehand.web.guard import Guard, refusal
 from samehand.web.jobs import Jobs
+from samehand.web.previewing import previewing_routes
 from samehand.web.queueing import queueing_routes
 from samehand.web.shapes import REFUSALS
 
@@ -53,7 +54,8 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys((SamehandError, RequestValidationError, HTTPException), _refuse),
     )
     app.add_middleware(Guard, token=token)
-    for routes in comparing_routes(loaded), queueing_routes(jobs, model and model_folder(model).resolve()):
+    folder = model and model_folder(model).resolve()
+    for routes in comparing_routes(loaded, jobs), previewing_routes(), queueing_routes(jobs, folder):
         app.include_router(routes, prefix="/api", responses=REFUSALS)
     app.get("/api/examples", include_in_schema=False)(examples)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -73,5 +75,5 @@ async def _refuse(request: Request, error: Exception) -> Response:
     # FastAPI's own answer would repeat the input.
     first = error.errors()[0]
     field = next((printable(part) for part in first["loc"][1:2] if isinstance(part, str)), None)
-    detail = f"{field or 'The request'}: {printable(first['msg'])}.\nCorrect it; /openapi.json has its form."
+    detail = f"{field or 'The request'}: {printable(first['msg'])}.\nCorrect it, and send it again."
     return refusal(422, Fault(detail, field))

@@ -1,7 +1,6 @@
 """The routes that answer at once: one comparison, as data or as a case report."""
 
 import json
-import threading
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,21 +9,22 @@ from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from samehand.errors import SamehandError
 from samehand.files import Document, as_document, parse_document
+from samehand.files.faults import refusal
 from samehand.files.inputs import MEGABYTE, check_size
 from samehand.reports.case import case_report
 from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
 from samehand.web.faults import FieldError, blaming
+from samehand.web.jobs import Jobs
 from samehand.web.outcome import Outcome
-from samehand.web.shapes import Answer, Prior, Question
+from samehand.web.shapes import Answer, Question, parse_prior
 
 TEXT_LIMIT = 10 * MEGABYTE  # of all the texts of one comparison: three long novels
 # Enough that a pair of novels doesn't hold up a pair of pages; each more costs a comparison's memory.
 _AT_ONCE = 3
-_PARSING = threading.Lock()  # PDFium may be used by one thread at a time
 
 
-def comparing_routes(model: Model) -> APIRouter:
+def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
     router, slots = APIRouter(), CapacityLimiter(_AT_ONCE)
 
     @router.post("/compare", response_model=Answer, max_body_size=TEXT_LIMIT, summary="Compare texts")
@@ -49,7 +49,8 @@ def comparing_routes(model: Model) -> APIRouter:
         questioned: Annotated[list[UploadFile], File(description="One document.")],
         known: Annotated[list[UploadFile], File(description="Documents by one author.")],
         ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
-        prior: Annotated[Prior | None, Form()] = None,
+        prior: Annotated[str, Form(description="As 0.3, 0,3 or 30%.")] = "",
+        keep: Annotated[bool, Form(description="Keep the outcome in memory, as a finished job.")] = False,
     ) -> Outcome:
         """The same for documents in any format, with the case report."""
         if len(questioned) > 1:
@@ -57,8 +58,10 @@ def comparing_routes(model: Model) -> APIRouter:
 
         def answer() -> Outcome:
             (first,), others = _parsed(questioned, "questioned"), _parsed(known, "known")
-            result = compare(first, others, prior=prior, model=model, ignore=_parsed(ignore or [], "ignore"))
-            return Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {})
+            ignored = _parsed(ignore or [], "ignore")
+            result = compare(first, others, prior=parse_prior(prior), model=model, ignore=ignored)
+            outcome = Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {})
+            return jobs.keep(outcome) if keep else outcome
 
         return await to_thread.run_sync(answer, limiter=slots)
 
@@ -78,13 +81,18 @@ def _given(texts: Sequence[str], field: str) -> list[Document]:
 
 
 def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:
-    documents, size = [], 0
+    documents, faults, size = [], [], 0
     with blaming(field):
         for upload in uploads:
-            with _PARSING:
+            try:
                 documents.append(parse_document(upload.file.read(), upload.filename or field))
+            except SamehandError as error:
+                faults.append(str(error).replace("\n", " "))
+                continue
             size += len(documents[-1].text)
             check_size(
                 size, TEXT_LIMIT // 2, documents[-1].name, " with the texts before it" * bool(documents[1:])
             )
+        if faults:
+            raise refusal(faults)
     return documents

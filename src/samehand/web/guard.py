@@ -46,20 +46,24 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        started = False
+        started = sending = False
 
         async def with_headers(message: Message) -> None:
-            nonlocal started
+            nonlocal started, sending
             if message["type"] == "http.response.start":
                 started = True
                 MutableHeaders(scope=message).update(_HEADERS)
+            sending = True
             await send(message)
+            sending = False
 
         try:
             await (self._refusal(Headers(scope=scope), scope["path"]) or self._app)(
                 scope, receive, with_headers
             )
         except Exception as error:
+            if sending:  # it is the outer layer's own, such as its way to refuse a body that is too large
+                raise
             fault = fault_of(error)
             if not started:
                 await refusal(500, fault)(scope, receive, with_headers)

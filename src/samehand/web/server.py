@@ -2,7 +2,9 @@
 
 import re
 import secrets
+import signal
 import socket
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -41,7 +43,15 @@ def serve(host: str, port: int, model: Path | None, token: str | None, ready: Ca
     with _listen(host, port) as listener, threadpool_limits(1, "blas"):
         name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         ready(f"http://{name}:{listener.getsockname()[1]}/" + (f"#token={token}" if token else ""))
-        uvicorn.Server(config).run([listener])
+        server = uvicorn.Server(config)
+        _stop_with_terminal(server)
+        server.run([listener])
+
+
+def _stop_with_terminal(server: uvicorn.Server) -> None:
+    """In good order, as on Ctrl-C, so that uploads are deleted. `nohup` still keeps it running."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
 
 
 def _listen(host: str, port: int) -> socket.socket:

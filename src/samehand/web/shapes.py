@@ -1,15 +1,22 @@
 """What the API takes and returns, for its OpenAPI description."""
 
+import contextlib
 from typing import Annotated, Any, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from fastapi import Form
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
 from samehand.verifier.explanation import Explanation
 from samehand.verifier.result import DERIVED, Comparison
-from samehand.web.faults import Fault
+from samehand.web.choices import Choices
+from samehand.web.faults import Fault, FieldError
 
 Prior = Annotated[float, Field(gt=0, lt=1, description="The chance of one author before the texts are read.")]
 _Texts = Annotated[list[str], Field(max_length=1000)]
+ChoicesForm = Annotated[
+    str, Form(description="JSON: for each field of files, its `groups`, `columns`, `authors` and `left_out`.")
+]
+_CHOICES = TypeAdapter(dict[str, Choices])
 
 REFUSALS: dict[int | str, dict[str, Any]] = {
     400: {"model": Fault, "description": "The body is not what its Content-Type says."},
@@ -18,6 +25,24 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"description": "The request is over the size limit."},
     422: {"model": Fault, "description": "An input cannot be used."},
 }
+
+
+def parse_choices(text: str) -> dict[str, Choices]:
+    try:
+        return _CHOICES.validate_json(text)
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"]
+        raise FieldError(f"choices: {cause}.\nCorrect it, and send it again.", "choices") from None
+
+
+def parse_prior(text: str) -> float | None:
+    """As people type it: 0.3, 0,3 or 30%."""
+    if not (text := text.strip().replace(",", ".")):
+        return None
+    with contextlib.suppress(ValueError):
+        if 0 < (prior := float(text[:-1]) / 100 if text.endswith("%") else float(text)) < 1:
+            return prior
+    raise FieldError("The prior must be more than 0 and less than 1.\nWrite it as 0.3 or 30%.", "prior")
 
 
 class Question(BaseModel):

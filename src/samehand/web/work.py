@@ -3,85 +3,102 @@
 These run in the job's own process and folder. Each imports what it needs there, so the server stays light.
 """
 
-import contextlib
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from samehand.errors import SamehandError
-from samehand.files import read_collection, read_document, read_pairs, write_table
+from samehand.files import Collection, Pairs, write_table
+from samehand.files.notes import left_out_notes
 from samehand.progress import Progress
-from samehand.web.faults import blaming
+from samehand.tasks.printing import counted
+from samehand.web.choices import Choices
+from samehand.web.faults import blaming, worded
 from samehand.web.outcome import Outcome
+from samehand.web.reading import Authors, read_one_document, read_table_of_pairs, read_texts
 
-Read = TypeVar("Read")
+Result = TypeVar("Result", bound=Any)
 
 
-def attribute(model: Path | None, closed: bool, progress: Progress) -> Outcome:
+@dataclass(frozen=True)
+class Request:
+    model: Path | None
+    choices: Mapping[str, Choices]  # by field
+
+    def texts(self, field: str, name: str, authors: Authors = Authors.NONE) -> Collection:
+        with blaming(field):
+            return read_texts(Path(field).resolve(), self._chosen(field), authors).collection(name)
+
+    def pairs(self, field: str, *, labelled: bool = False) -> Pairs:
+        with blaming(field):
+            return read_table_of_pairs(Path(field).resolve(), self._chosen(field), labelled=labelled)
+
+    def _chosen(self, field: str) -> Choices:
+        return self.choices.get(field, Choices())
+
+
+def attribute(request: Request, progress: Progress, *, closed: bool) -> Outcome:
     from samehand.reports.attribution import attribution_page
     from samehand.tasks import attribution
 
-    questioned = _read("questioned", read_collection, folder=True)
-    known = _read("known", partial(read_collection, authors=True), folder=True)
+    questioned = request.texts("questioned", "Questioned texts")
+    known = request.texts("known", "Known texts", Authors.KNOWN)
     with blaming("known"):
-        result = attribution.attribute(questioned, known, closed=closed, model=model, progress=progress)
+        result = attribution.attribute(
+            questioned, known, closed=closed, model=request.model, progress=progress
+        )
+    result = _noting(result, *questioned.notes, *known.notes)
     summary = result[0].headline if len(result) == 1 else f"Answers for {len(result):,} texts."
     return Outcome(summary, result.to_dict(), attribution_page(result), _table("authors.csv", result.table()))
 
 
-def cluster(model: Path | None, progress: Progress) -> Outcome:
+def cluster(request: Request, progress: Progress) -> Outcome:
     from samehand.reports.clustering import clustering_page
     from samehand.tasks import clustering
 
+    texts = request.texts("texts", "Texts")
     with blaming("texts"):
-        result = clustering.cluster(
-            _read("texts", read_collection, folder=True), model=model, progress=progress
-        )
+        result = _noting(clustering.cluster(texts, model=request.model, progress=progress), *texts.notes)
     files = _table("clusters.csv", result.table())
     return Outcome(result.headline, result.to_dict(), clustering_page(result), files)
 
 
-def segment(model: Path | None, progress: Progress) -> Outcome:
+def segment(request: Request, progress: Progress) -> Outcome:
     from samehand.reports.segmentation import segmentation_page
     from samehand.tasks import segmentation
 
     with blaming("text"):
-        result = segmentation.segment(_read("text", read_document), model=model, progress=progress)
+        document = read_one_document(Path("text").resolve())
+        result = segmentation.segment(document, model=request.model, progress=progress)
+    result = _noting(result, *left_out_notes(document.name, [document.left_out]))
     return Outcome(result.headline, result.to_dict(), segmentation_page(result), {})
 
 
-def predict(model: Path | None, progress: Progress) -> Outcome:
+def predict(request: Request, progress: Progress) -> Outcome:
     from samehand.analysis.report import build_report
     from samehand.analysis.report.signal import TFIDF
     from samehand.analysis.systems import choose_systems
     from samehand.reports.pairs import report_page
 
     progress("Reading the tables", 0, 0)
-    train, test = _read("train", partial(read_pairs, labelled=True)), _read("test", read_pairs)
-    (system,) = choose_systems(model)
+    train, test = request.pairs("train", labelled=True), request.pairs("test")
+    (system,) = choose_systems(request.model)
     with blaming("train"):
         trained = system.trained(train, progress)
         labels = trained.fitted.decide(trained.log10_lr(test.sides, progress)).tolist()
         # TF-IDF, as a sentence model would keep the texts' vectors in its cache.
-        report = build_report(train, system if model else None, encoder=TFIDF, progress=progress)
+        report = build_report(train, system if request.model else None, encoder=TFIDF, progress=progress)
     progress("Drawing the report", 0, 0)
     summary = f"{len(test):,} pairs, of which {sum(labels):,} are labelled 1."
+    size = f"submission.csv has {counted(len(test), 'row')}, with label 1 in {sum(labels):,}."
+    notes = f"{size} The report below is on {train.name}.", *train.notes, *test.notes
     submission = _table("submission.csv", {"ID": test.ids, "LABEL": labels})
-    return Outcome(summary, report.to_dict(), report_page(report), submission)
+    return Outcome(summary, report.to_dict(), report_page(report), submission, tuple(map(worded, notes)))
 
 
-def _read(field: str, reader: Callable[[Path], Read], *, folder: bool = False) -> Read:
-    """A field's one file, under the name that its sender gave it; or, if that is allowed, its folder."""
-    first, *others = Path(field).iterdir()
-    with blaming(field):
-        if first.is_file() and not others:
-            with contextlib.chdir(field):
-                # "-" would be standard input.
-                return reader(Path(first.name) if first.name != "-" else Path("..", first))
-        if not folder:
-            raise SamehandError("There are several files, where one is needed.\nKeep one.")
-        return reader(Path(field))
+def _noting(result: Result, *notes: str) -> Result:
+    """As cautions, so that they stay with a page that is saved or printed."""
+    return replace(result, cautions=(*result.cautions, *map(worded, notes)))
 
 
 def _table(name: str, columns: Mapping[str, Sequence[Any]]) -> dict[str, str]:

@@ -1,9 +1,11 @@
 """One job in a process of its own, so that it cannot slow the server, and can be stopped at any moment."""
 
+import multiprocessing
 import os
 import signal
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import Any
 from samehand.progress import Progress
 from samehand.web.faults import fault_of
 from samehand.web.outcome import Outcome
+from samehand.web.scratch import delete_abandoned
 
 # Runs in the folder that holds the job's uploads, one subfolder a field. It must be picklable.
 Work = Callable[[Progress], Outcome]
@@ -24,8 +27,9 @@ def run(work: Work, folder: Path, pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its jobs
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the job can stop its own workers
     if sys.platform != "win32":
-        os.nice(10)
-    os.chdir(folder)  # messages then name files as their sender knows them
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # as is the closing of its terminal
+    threading.Thread(target=_end_with_server, daemon=True).start()
+    os.chdir(folder)
     tempfile.tempdir = str(folder)
     last = 0.0, ""
 
@@ -37,5 +41,15 @@ def run(work: Work, folder: Path, pipe: Any) -> None:
 
     try:
         pipe.send(work(progress))
+    except BrokenPipeError:
+        _end_with_server()
     except Exception as error:
         pipe.send(fault_of(error))
+
+
+def _end_with_server() -> None:
+    """A server that is killed outright can neither stop its job nor delete the uploads."""
+    if server := multiprocessing.parent_process():
+        server.join()
+        delete_abandoned()
+        os._exit(1)

@@ -1,67 +1,78 @@
-// <text-input>: one field of a task, filled by pasting, dropping or choosing. It fires "input" on any change.
+// <text-input>: one field of a task, filled by pasting, dropping or choosing.
+// It fires "input" on any change, and before that "own" when the user's texts take an example's place.
+
+import { button, element, plural, template } from "./dom.js";
+import { CLUTTER, dropped, withAdded } from "./files.js";
+import { Preview } from "./preview.js";
 
 const LISTED = 60;
-// Hidden files and the system's own, which a folder brings along unseen.
-const CLUTTER = /(^|\/)(\.|~\$|__MACOSX\/|thumbs\.db$|desktop\.ini$)/i;
-
-async function filesUnder(entry) {
-  if (entry.isFile) return [[entry.fullPath.slice(1), await new Promise((...ends) => entry.file(...ends))]];
-  const reader = entry.createReader();
-  const found = [];
-  // A folder's entries come a hundred at a time.
-  for (let batch; (batch = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
-    for (const inner of batch) found.push(...(await filesUnder(inner)));
-  }
-  return found;
-}
-
-function plural(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
+const NOTED = 3;
+const PASTED_GROUP = 999999;
+const ENDS = 40; // characters. While either end of an example's text is left, it is still the example
 
 export class TextInput extends HTMLElement {
-  files = new Map();
+  files = [];
+  example = null; // the names and texts of the example that it holds
+  #adding = Promise.resolve();
 
   connectedCallback() {
-    this.append(document.getElementById("input").content.cloneNode(true));
+    this.append(template("input"));
     this.name = this.getAttribute("name");
     this.many = this.hasAttribute("many");
     this.area = this.querySelector("textarea");
     this.error = this.querySelector(".error");
+    this.preview = new Preview(this, () => this.#changed());
     this.#label();
-    for (const button of this.querySelectorAll("[data-choose]")) {
-      const picker = this.querySelector(`[data-picks=${button.dataset.choose}]`);
+    for (const choose of this.querySelectorAll("[data-choose]")) {
+      const picker = this.querySelector(`[data-picks=${choose.dataset.choose}]`);
       picker.multiple = this.many;
-      button.onclick = () => picker.click();
+      choose.onclick = () => picker.click();
+      picker.oninput = (event) => event.stopPropagation();
       picker.onchange = () => {
         this.#add([...picker.files].map((file) => [file.webkitRelativePath || file.name, file]));
         picker.value = "";
       };
     }
     this.querySelector("[data-clear]").onclick = () => {
-      this.fill({});
+      this.#own();
+      this.restore({});
       this.#changed();
       this.focus();
     };
-    this.addEventListener("input", () => this.#draw());
+    this.area.oninput = () => this.#typed();
     this.addEventListener("dragover", (event) => this.classList.toggle("over", event.dataTransfer.types.includes("Files")));
     this.addEventListener("dragleave", () => this.classList.remove("over"));
     this.addEventListener("drop", (event) => this.#drop(event.dataTransfer));
     this.#draw();
   }
 
-  // Pairs of a name and a file, as they are sent.
+  // What is sent: the pasted text as a file, and then the files.
   get entries() {
-    const pasted = this.area.value.trim() ? [[this.pastedName ?? "pasted.txt", new Blob([this.area.value])]] : [];
+    const name = this.example && !this.files.length ? Object.keys(this.example)[0] : "pasted.txt";
+    const pasted = this.area.value.trim() ? [{ name, file: new Blob([this.area.value]), group: PASTED_GROUP }] : [];
     return [...pasted, ...this.files];
   }
 
-  fill(texts) {
-    const entries = Object.entries(texts);
-    const pasted = entries.length === 1 && this.hasAttribute("paste") ? entries.pop() : [undefined, ""];
-    [this.pastedName, this.area.value] = pasted;
-    this.files = new Map(entries.map(([name, text]) => [name, new Blob([text])]));
+  get isOwn() {
+    return !this.example && this.entries.length > 0;
+  }
+
+  get state() {
+    return { text: this.area.value, files: this.files, choices: this.preview.choices };
+  }
+
+  restore({ text = "", files = [], choices, example = null }) {
+    Object.assign(this, { files, example });
+    this.area.value = text;
+    this.#note([]);
+    this.preview.reset(choices);
     this.#draw();
+  }
+
+  showExample(example) {
+    const entries = Object.entries(example ?? {});
+    const text = entries.length === 1 && this.hasAttribute("paste") ? entries.pop()[1] : "";
+    this.restore({ text, example, files: entries.map(([name, own]) => ({ name, file: new Blob([own]), group: 0 })) });
   }
 
   complain(message) {
@@ -79,7 +90,7 @@ export class TextInput extends HTMLElement {
     const [label, hint] = [this.querySelector("label"), this.querySelector(".hint")];
     const choose = this.querySelector("[data-choose=files]");
     Object.assign(label, { id: `${id}-label`, htmlFor: id, textContent: this.getAttribute("label") });
-    Object.assign(this.area, { id, placeholder: this.getAttribute("hint"), oninput: () => (this.pastedName = undefined) });
+    Object.assign(this.area, { id, placeholder: this.getAttribute("hint") });
     this.role = "group";
     this.setAttribute("aria-labelledby", label.id);
     this.error.id = `${id}-error`;
@@ -89,14 +100,24 @@ export class TextInput extends HTMLElement {
     this.querySelector("[data-choose=folder]").hidden = !this.hasAttribute("folder");
   }
 
+  #typed() {
+    const [text, [shown = ""]] = [this.area.value, Object.values(this.example ?? {})];
+    const isEdit = shown && !this.files.length && [shown.slice(0, ENDS), shown.slice(-ENDS)].some((end) => text.includes(end));
+    if (!isEdit) {
+      if (this.example) {
+        Object.assign(this, { example: null, files: [] });
+        this.preview.reset();
+      }
+      this.#own();
+    }
+    this.#draw();
+  }
+
   async #drop(transfer) {
     this.classList.remove("over");
-    const items = [...transfer.items].filter((item) => item.kind === "file");
-    if (!items.length) return;
-    const dropped = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
+    if (!transfer.types.includes("Files")) return;
     try {
-      const found = await Promise.all(dropped.map(([entry, file]) => (entry ? filesUnder(entry) : [[file.name, file]])));
-      this.#add(found.flat());
+      this.#add(await dropped(transfer));
     } catch {
       this.complain("The browser could not read what was dropped.\nChoose it with the button instead.");
     }
@@ -106,39 +127,60 @@ export class TextInput extends HTMLElement {
     const wanted = entries.filter(([name]) => !CLUTTER.test(name));
     if (!wanted.length) return this.complain("There are no files in that.\nChoose a folder that holds the texts.");
     if (!this.many && wanted.length > 1) return this.complain(`That is ${wanted.length} files.\nGive just one here.`);
-    // An example's text is not the user's, and must not be mixed with theirs.
-    if (this.pastedName) this.fill({});
-    this.files = new Map([...this.files].filter(([, file]) => this.many && file instanceof File));
-    for (const [name, file] of wanted) this.files.set(name, file);
+    this.#own();
+    this.#adding = this.#adding
+      .then(async () => {
+        const replaced = this.many ? [] : this.files.map(({ name }) => `${name} was replaced, as this takes one file.`);
+        const [files, notes] = await withAdded(this.many ? this.files : [], wanted);
+        const hidden = entries.length - wanted.length;
+        this.files = files;
+        this.#note([...(hidden ? [`Passed over: ${plural(hidden, "hidden or system file")}.`] : []), ...replaced, ...notes]);
+        this.#filesChanged();
+      })
+      .catch(() => this.complain("The browser could not read that.\nAdd it again."));
+  }
+
+  #own() {
+    this.dispatchEvent(new Event("own", { bubbles: true }));
+  }
+
+  #filesChanged() {
     this.#changed();
+    this.preview.refresh();
   }
 
   #changed() {
+    this.#draw();
     this.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+
+  #note(notes) {
+    const more = notes.length > NOTED ? [`And so for ${(notes.length - NOTED).toLocaleString("en")} more.`] : [];
+    this.querySelector(".added").textContent = [...notes.slice(0, NOTED), ...more].join(" ");
   }
 
   #draw() {
     const pastes = this.hasAttribute("paste");
-    const words = this.area.value.match(/\S+/g)?.length ?? 0;
-    const chips = [...this.files.keys()].slice(0, LISTED).map((name) => this.#chip(name));
-    this.querySelector("ul").replaceChildren(...chips);
-    this.area.hidden = !pastes || (this.files.size > 0 && !this.area.value && document.activeElement !== this.area);
-    this.querySelector(".hint").hidden = pastes || this.files.size > 0;
-    this.querySelector("[data-clear]").hidden = !words && !this.files.size;
-    const counts = [words && plural(words, "word"), this.files.size && plural(this.files.size, "file")];
-    this.querySelector(".count").textContent = counts.filter(Boolean).join(" and ");
+    const [words, files] = [this.area.value.match(/\S+/g)?.length ?? 0, this.files.length];
+    this.querySelector("ul").replaceChildren(...this.files.slice(0, LISTED).map((held) => this.#chip(held)));
+    this.area.hidden = !pastes || (files > 0 && !this.area.value && document.activeElement !== this.area);
+    this.querySelector(".hint").hidden = pastes || files > 0;
+    this.querySelector("[data-clear]").hidden = !words && !files;
+    const counts = [words && plural(words, "word"), files && plural(files, "file")].filter(Boolean).join(" and ");
+    this.querySelector(".count").textContent = this.example ? `Invented example: ${counts}` : counts;
   }
 
-  #chip(name) {
-    const [chip, shown, remove] = ["li", "bdi", "button"].map((tag) => document.createElement(tag));
-    shown.textContent = name;
-    Object.assign(remove, { type: "button", textContent: "×", ariaLabel: `Remove ${name}` });
-    remove.onclick = () => {
-      this.files.delete(name);
-      this.#changed();
+  #chip(held) {
+    const remove = () => {
+      this.removeFiles([held]);
       this.focus();
     };
-    chip.append(shown, remove);
-    return chip;
+    return element("li", {}, element("bdi", {}, held.name), button("×", remove, { ariaLabel: `Remove ${held.name}` }));
+  }
+
+  removeFiles(files) {
+    this.files = this.files.filter((held) => !files.includes(held));
+    this.#note([]);
+    this.#filesChanged();
   }
 }

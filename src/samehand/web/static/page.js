@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { TextInput } from "./input.js";
+import { printReports } from "./printing.js";
 import { Task } from "./task.js";
 
 customElements.define("text-input", TextInput);
@@ -15,6 +16,8 @@ function select(chosen) {
     tab.tabIndex = tab === chosen ? 0 : -1;
     panelOf(tab).hidden = tab !== chosen;
   }
+  // In place of the last address, so that Back leaves the page, and a return finds this tab.
+  history.replaceState(null, "", `#/${panelOf(chosen).id}`);
 }
 
 tabs.forEach((tab, at) => {
@@ -27,7 +30,11 @@ tabs.forEach((tab, at) => {
     tabs.at(place).focus();
   };
 });
-select(tabs[0]);
+const selectByAddress = () => select(tabs.find((tab) => location.hash === `#/${panelOf(tab).id}`) ?? tabs[0]);
+selectByAddress();
+addEventListener("hashchange", () => location.hash.startsWith("#/") && selectByAddress());
+addEventListener("beforeunload", (event) => [...tasks.values()].some((task) => task.wouldLoseText) && event.preventDefault());
+printReports();
 
 // A file dropped beside its box would otherwise replace the page, and all that was typed into it.
 for (const kind of ["dragover", "drop"]) {
@@ -35,7 +42,7 @@ for (const kind of ["dragover", "drop"]) {
 }
 
 try {
-  for (const example of await call("examples")) tasks.get(example.task).offer(example);
+  for (const example of await call("examples")) tasks.get(example.task).examples.offer(example);
 } catch (error) {
-  tasks.get("compare").complain(error, false);
+  for (const task of tasks.values()) task.complain(error, false);
 }

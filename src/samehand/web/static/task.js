@@ -1,24 +1,36 @@
 // One tab: gather its inputs, send them, and show the progress, then the outcome or the fault.
 
-import { Fault, perform } from "./api.js";
+import { call, Fault } from "./api.js";
+import { template } from "./dom.js";
+import { Examples } from "./examples.js";
+import { checkSendable } from "./files.js";
+import { cancel, follow, Slot } from "./jobs.js";
 import { Outcome } from "./outcome.js";
 
 const PAUSE_MS = 450; // in typing, before an instant task runs by itself
+const EARLIER = "This answer is to the texts that were here before the page was loaded again.";
 
 export class Task {
   #running = null;
+  #isJob = false;
   #pause = 0;
+  #changes = 0;
 
   constructor(panel) {
     this.panel = panel;
-    this.instant = "instant" in panel.dataset;
     this.form = panel.querySelector("form");
-    this.form.append(document.getElementById("controls").content.cloneNode(true));
+    this.form.append(template("controls"));
     this.inputs = [...panel.querySelectorAll("text-input")];
     this.outcome = new Outcome(panel);
+    this.slot = new Slot(`${panel.id}-job`);
+    this.examples = new Examples(this.form, this.inputs, (run) => {
+      this.#changed();
+      if (run) this.run(true);
+    });
     this.#part(".go").textContent = panel.dataset.verb;
     this.#part(".cancel").onclick = () => {
       this.#stop("Cancelled.");
+      this.#part(".general").textContent = "";
       this.#part(".go").focus();
     };
     this.form.onsubmit = (event) => {
@@ -29,16 +41,13 @@ export class Task {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
     };
     this.form.addEventListener("input", () => this.#changed());
+    this.#resume();
   }
 
-  offer({ title, inputs }) {
-    const button = Object.assign(document.createElement("button"), { type: "button", textContent: title });
-    button.onclick = () => {
-      this.form.reset();
-      for (const input of this.inputs) input.fill(inputs[input.name] ?? {});
-      this.run(true);
-    };
-    this.#part(".examples").append(button);
+  // Whether leaving the page would lose pasted text that no result or job has come of.
+  get wouldLoseText() {
+    const pasted = this.inputs.some((input) => input.isOwn && input.area.value.trim());
+    return this.examples.hasPasted || (pasted && !this.slot.id && !this.outcome.isCurrent);
   }
 
   // `asked` is false when it runs by itself, and must then leave the focus and the scroll alone.
@@ -51,20 +60,17 @@ export class Task {
       for (const input of missing) input.complain(`This is empty.\n${input.getAttribute("hint")}`);
       return missing[0].focus();
     }
-    const { signal } = (this.#running = new AbortController());
-    this.outcome.markStale();
-    this.#show({ step: this.instant ? "Comparing" : "Sending" });
-    try {
-      const outcome = await perform(this.panel.dataset.route, this.#body(), signal, (status) => this.#show(status));
-      if (signal.aborted) return;
-      this.outcome.show(outcome, asked);
-      this.#stop(outcome.summary, true);
-    } catch (error) {
-      if (signal.aborted) return;
-      this.#stop("");
-      this.outcome.hide();
-      this.complain(error, asked);
-    }
+    const [route, fields] = [this.#route, Object.fromEntries(this.inputs.map((input) => [input.name, input.entries]))];
+    const body = this.#body(fields);
+    await this.#await({ asked, isJob: !this.#isInstant }, async (signal) => {
+      await checkSendable(fields);
+      // Not aborted in flight: the server might start the job all the same, and its ID would be lost.
+      const answer = await call(route, { method: "POST", body });
+      if (signal.aborted) return cancel(answer.id ?? answer.job);
+      if ("page" in answer) return answer;
+      this.slot.hold(answer.id);
+      return follow(answer.id, signal, (status) => this.#show(status));
+    });
   }
 
   complain(error, asked) {
@@ -77,34 +83,96 @@ export class Task {
     if (asked) input?.focus();
   }
 
-  #body() {
+  // An input with a route of its own makes a job of an instant task.
+  get #route() {
+    return (this.inputs.find((input) => input.dataset.route && input.entries.length) ?? this.panel).dataset.route;
+  }
+
+  get #isInstant() {
+    return "instant" in this.panel.dataset && this.#route === this.panel.dataset.route;
+  }
+
+  // After a reload: the last result, and then the job that was running.
+  async #resume() {
+    const kept = this.outcome.slot.id;
+    if (kept) {
+      try {
+        const outcome = await call(`jobs/${kept}/outcome`);
+        if (this.outcome.slot.id === kept) this.outcome.show(outcome, { reveal: !this.slot.id, remark: EARLIER });
+      } catch (error) {
+        if (!error.passing && this.outcome.slot.id === kept) this.outcome.slot.release();
+        this.complain(error, false);
+      }
+    }
+    const { id } = this.slot;
+    if (!id || this.#running) return;
+    await this.#await({ asked: true, isJob: true, remark: EARLIER }, (signal) => follow(id, signal, (status) => this.#show(status)));
+  }
+
+  async #await({ asked, isJob, remark }, perform) {
+    const [{ signal }, changes] = [(this.#running = new AbortController()), this.#changes];
+    this.#isJob = isJob;
+    this.#show({ step: isJob ? "Sending" : "Comparing" });
+    try {
+      const outcome = await perform(signal);
+      if (signal.aborted) return;
+      this.slot.release();
+      this.#part(".general").textContent = "";
+      this.outcome.show(outcome, { reveal: asked, remark });
+      if (changes !== this.#changes) this.outcome.markStale();
+      this.#stop(outcome.summary, true);
+    } catch (error) {
+      if (signal.aborted) return;
+      this.#stop("");
+      this.complain(error, asked);
+    }
+  }
+
+  #body(fields) {
     const body = new FormData();
     for (const [name, value] of new FormData(this.form)) if (value.trim()) body.append(name, value.trim());
-    for (const input of this.inputs) for (const [name, file] of input.entries) body.append(input.name, file, name);
+    const choices = this.inputs.map((input) => [input.name, input.preview.choicesFor(fields[input.name])]);
+    if (this.#isInstant) body.append("keep", "true");
+    else body.append("choices", JSON.stringify(Object.fromEntries(choices)));
+    for (const [field, entries] of Object.entries(fields)) for (const { name, file } of entries) body.append(field, file, name);
     return body;
   }
 
+  // A job goes on, and its outcome will say that the input has changed.
   #changed() {
-    this.#stop(this.#running && !this.instant ? "Cancelled, as the input changed." : "");
+    this.#changes++;
     this.#clearFaults();
+    this.#showOptions();
     this.outcome.markStale();
-    if (this.instant) this.#pause = setTimeout(() => this.run(false), PAUSE_MS);
+    if (this.#running && this.#isJob) return;
+    this.#stop("");
+    if (this.#isInstant) this.#pause = setTimeout(() => this.run(false), PAUSE_MS);
   }
 
+  #showOptions() {
+    const options = [...this.form.querySelectorAll(".options [data-in-force]")];
+    const used = options.filter((option) => (option.entries ?? option.value.trim()).length);
+    const words = used.map((option) => `${option.dataset.inForce} ${option.value ?? ""}`.trim());
+    this.#part(".in-force")?.replaceChildren(words.length ? ` in force: ${words.join(", ")}` : "");
+  }
+
+  // What is wrong with a field's files stays until they change.
   #clearFaults() {
-    for (const input of this.inputs) input.complain("");
-    for (const error of this.form.querySelectorAll(".error")) error.textContent = "";
+    for (const error of this.form.querySelectorAll(".error")) if (!error.closest("text-input")) error.textContent = "";
+    for (const input of this.inputs) input.complain(input.preview.fault);
   }
 
-  #show({ state, step, done, total }) {
-    const bar = this.#part("progress");
+  #show({ state, step, done, total, trouble = "" }) {
+    const [bar, general] = [this.#part("progress"), this.#part(".general")];
     if (total) Object.assign(bar, { max: total, value: done });
     else bar.removeAttribute("value");
+    if (general.textContent !== trouble) general.textContent = trouble;
     this.#display(`${state === "waiting" ? "Waiting for its turn" : step}…`, false);
   }
 
   #stop(words, spoken = false) {
     clearTimeout(this.#pause);
+    if (this.#running) this.slot.hold(null);
     this.#running?.abort();
     this.#running = null;
     this.#display(words, spoken);
@@ -112,7 +180,7 @@ export class Task {
 
   // `spoken` words are for a screen reader alone: the outcome shows them to everyone else.
   #display(words, spoken) {
-    const waiting = Boolean(this.#running) && !this.instant;
+    const waiting = Boolean(this.#running) && this.#isJob;
     const state = this.#part(".state");
     if (state.textContent !== words) state.textContent = words;
     state.classList.toggle("spoken", spoken);
