@@ -2,6 +2,7 @@
 
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from samehand.files import printable
@@ -10,11 +11,14 @@ from samehand.reports.figures import GREY, PALETTE
 LINE = 0.17  # inches for a line of text
 NO_COLOUR = "#c9ced4"
 _TALLEST = 300  # inches; a PNG can have no more pixels
+_JOINERS = "\u200c\u200d"  # part of the spelling in Persian and in Indian scripts
 _COLOURS = [colour for colour in PALETTE if colour != GREY]
 
 
 def label(name: str, width: int = 40) -> str:
-    shown = "".join(c if c.isprintable() else "\ufffd" for c in printable(" ".join(name.split())))
+    shown = "".join(
+        c if c.isprintable() or c in _JOINERS else "\ufffd" for c in printable(" ".join(name.split()))
+    )
     return textwrap.fill(shown, width)
 
 
@@ -37,6 +41,14 @@ def rows(labels: Sequence[str], gap: float = 0.0) -> tuple[list[float], float, f
 
 def colour(number: int) -> str:
     return _COLOURS[number % len(_COLOURS)]
+
+
+def group_colours(clusters: Sequence[int], order: Iterable[int]) -> list[str]:
+    """Groups take the colours in turn down a tree, so that neighbours differ. A text by itself is grey."""
+    sizes = Counter(clusters)
+    groups = dict.fromkeys(clusters[text] for text in order if sizes[clusters[text]] > 1)
+    shades = {number: colour(at) for at, number in enumerate(groups)}
+    return [shades.get(number, GREY) for number in clusters]
 
 
 def _is_wide(character: str) -> bool:
