@@ -4,7 +4,7 @@ import hashlib
 import io
 import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,8 @@ from samehand.reports.fonts import add_fallback_fonts
 PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#b8a800")
 DIFFERENT, SAME, GREY = PALETTE[0], PALETTE[1], PALETTE[6]
 FORMATS = ("svg", "png")
+PHONE = 3.05  # inches: what a screen of 320 pixels has room for
+_MOST_NARROW_ROWS = 100
 _LEAST_SCALE = 0.8  # at which the type is still 9.6 pixels high
 
 _STYLE: Any = {
@@ -68,6 +70,14 @@ def inline_svg(figure: Figure, label: str) -> Markup:
     svg = re.sub(r"<[^>]+>", lambda tag: re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", tag[0]), svg)
     start = Markup('<svg role="img" aria-label="{}" style="min-width: {:.1f}in"')
     return start.format(label, _LEAST_SCALE * figure.get_figwidth()) + Markup(svg)
+
+
+def responsive_svg(draw: Callable[[bool], Figure], label: str, rows: int = 0) -> Markup:
+    """`draw(narrow)` both ways, for the page to choose by its width. Of many `rows`, only the wide one."""
+    wide = inline_svg(draw(False), label)
+    if rows > _MOST_NARROW_ROWS:
+        return wide
+    return wide + Markup('<div class="narrow">{}</div>').format(inline_svg(draw(True), label))
 
 
 def save_figure(figure: Figure, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> None:

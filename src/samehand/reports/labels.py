@@ -28,6 +28,13 @@ def inches(labels: Iterable[str]) -> float:
     return max((sum(0.13 if _is_wide(c) else 0.08 for c in line) for line in lines), default=0)
 
 
+def leaf_names(
+    documents: Sequence[str], clusters: Sequence[int], order: Iterable[int], narrow: bool
+) -> list[str]:
+    """A tree's texts, each with its group."""
+    return [label(f"{documents[text]} [{clusters[text]}]", 18 if narrow else 60) for text in order]
+
+
 def rows(labels: Sequence[str], gap: float = 0.0) -> tuple[list[float], float, float]:
     """Each label's middle and their whole height, in inches, and the size of type that fits."""
     middles, height = [], 0.0

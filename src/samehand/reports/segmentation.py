@@ -1,10 +1,12 @@
 """The page and picture of a segmentation."""
 
+from functools import partial
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from samehand.reports.figures import GREY, drawing, inline_svg
+from samehand.reports.figures import GREY, PHONE, drawing, responsive_svg
 from samehand.reports.labels import NO_COLOUR, colour, inches, label, rows
 from samehand.reports.page import render_page
 from samehand.tasks.attribution_result import NOBODY
@@ -15,16 +17,19 @@ _COLOURED, _NUMBERED = 7, 12
 
 
 def segmentation_page(result: Segmentation) -> str:
-    picture = inline_svg(segmentation_figure(result), "The chance of a change of author along the text")
+    picture = responsive_svg(
+        partial(segmentation_figure, result), "The chance of a change of author along the text"
+    )
     return render_page("segmentation.html", result=result, picture=picture, chance=percent)
 
 
-def segmentation_figure(result: Segmentation) -> Figure:
+def segmentation_figure(result: Segmentation, narrow: bool = False) -> Figure:
     """The chance of a change at each paragraph and, below it, the rolling attribution."""
     names = _leading(result)
     key = [label(name, 30) for name in names] + [NOBODY, "other candidates"] * bool(names)
     height = max(5, rows(key, 0.06)[1] + 0.5) if names else 3
-    with drawing(8 + inches(key), height) as figure:
+    size = (PHONE, height + 0.2 * len(key)) if narrow else (8 + inches(key), height)
+    with drawing(*size) as figure:
         panels = figure.subplots(1 + bool(names), sharex=True, squeeze=False)[:, 0]
         top = panels[0]
         for number, part in enumerate(result.segments):
@@ -42,9 +47,10 @@ def segmentation_figure(result: Segmentation) -> Figure:
                 )
         shades = ["black" if place in result.changes else GREY for place in range(len(result.chances))]
         top.vlines(result.starts[:-1], 0, result.chances, colors=shades, linewidth=1.5)
-        top.set(title="Chance that the author changes at each paragraph", ylim=(0, 1.1))
+        title = "Chance that the author changes at each paragraph"
+        top.set(title=label(title, 28 if narrow else 60), ylim=(0, 1.1))
         if names:
-            _draw_rolling(panels[1], result, names)
+            _draw_rolling(panels[1], result, names, narrow)
         for axes in panels:
             axes.yaxis.set_major_formatter(PercentFormatter(1))
         panels[-1].set(xlim=(0, max(result.starts[-1], 1)), xlabel="Words from the start")
@@ -58,7 +64,7 @@ def _leading(result: Segmentation) -> list[str]:
     )
 
 
-def _draw_rolling(axes: Axes, result: Segmentation, names: list[str]) -> None:
+def _draw_rolling(axes: Axes, result: Segmentation, names: list[str], narrow: bool) -> None:
     windows = [result.rolling[0], *result.rolling, result.rolling[-1]]
     places = [0, *((window.start + window.stop) / 2 for window in result.rolling), result.starts[-1]]
     layers = [
@@ -74,5 +80,9 @@ def _draw_rolling(axes: Axes, result: Segmentation, names: list[str]) -> None:
     ]
     key, shades, heights = zip(*layers, strict=True)
     handles = axes.stackplot(places, *heights, colors=shades)
-    axes.set(title="Rolling attribution: each candidate's probability", ylim=(0, 1))
-    axes.figure.legend(handles[::-1], key[::-1], loc="outside right lower")
+    axes.set(
+        title=label("Rolling attribution: each candidate's probability", 28 if narrow else 60), ylim=(0, 1)
+    )
+    axes.figure.legend(
+        handles[::-1], key[::-1], loc="outside lower center" if narrow else "outside right lower"
+    )
