@@ -1,9 +1,11 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx2
@@ -17,10 +19,13 @@ def serving(tmp_path_factory):
     """Run `samehand serve` on a free loopback port, with a temporary folder and a log of its own."""
 
     @contextmanager
-    def serve(**environment):
-        scratch, log = tmp_path_factory.mktemp("scratch"), tmp_path_factory.mktemp("log") / "stderr"
+    def serve(port=0, scratch=None, **environment):
+        scratch, log = (
+            scratch or tmp_path_factory.mktemp("scratch"),
+            tmp_path_factory.mktemp("log") / "stderr",
+        )
         environment = os.environ | {"SAMEHAND_TOKEN": "", "TMPDIR": str(scratch)} | environment
-        line = [sys.executable, "-m", "samehand", "serve", "--port", "0"]
+        line = [sys.executable, "-m", "samehand", "serve", "--port", str(port)]
         with (
             log.open("w") as stderr,
             subprocess.Popen(
@@ -44,6 +49,7 @@ def serving(tmp_path_factory):
 def server(serving):
     with serving() as running:
         yield running
+    assert running.log.read_text() == "", "Nothing that a user does should print in the server's terminal."
 
 
 @pytest.fixture(scope="session")
@@ -62,3 +68,99 @@ def wait_for():
         pytest.fail("It never happened.")
 
     return wait
+
+
+@pytest.fixture(scope="session")
+def office():
+    """Invented examples, saved by LibreOffice 7.4: `soffice --headless --convert-to docx` or `pdf`."""
+    return Path(__file__).parent / "libreoffice"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    names = os.environ.get("SAMEHAND_CHROMIUM", "chromium"), "chromium-browser", "google-chrome"
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("needs Chromium on PATH, or named by SAMEHAND_CHROMIUM")
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser, server):
+    """Every test also checks that no script fails or pops up, and that nothing is fetched from outside."""
+    page, strays = browser.new_page(), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", strays.append)
+    page.on("dialog", lambda own: own.type == "beforeunload" or (strays.append(own.message), own.dismiss()))
+    page.on("console", lambda line: "Content Security Policy" in line.text and strays.append(line.text))
+    local = "http://127.0.0.1:", "blob:", "data:"
+    page.on("request", lambda request: request.url.startswith(local) or strays.append(request.url))
+    page.goto(server.url)
+    yield page
+    page.close()
+    assert strays == []
+
+
+class User:
+    """What a person does on the page."""
+
+    def __init__(self, page, folder):
+        self.page, self.folder = page, folder
+        self.result = page.frame_locator("iframe:visible")
+
+    def open(self, tab):
+        self.page.get_by_role("tab", name=tab).click()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def paste(self, label, text):
+        self.page.get_by_role("textbox", name=label, exact=True).fill(text)
+
+    def field(self, label):
+        return self.page.get_by_role("group", name=label, exact=True)
+
+    def write(self, files):
+        """Texts, or files to copy, by their paths. Returns the folder that holds them."""
+        for name, content in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_bytes(
+                content.encode() if isinstance(content, str) else content.read_bytes()
+            )
+        return self.folder
+
+    def choose(self, label, files):
+        payloads = [
+            {"name": name, "mimeType": "text/plain", "buffer": text.encode()} for name, text in files.items()
+        ]
+        self.field(label).locator("[data-picks=files]").set_input_files(payloads)
+
+    def pick(self, label, path):
+        """A real file or folder, with its button."""
+        self.field(label).locator(f"[data-picks={'folder' if path.is_dir() else 'files'}]").set_input_files(
+            path
+        )
+
+    def drop(self, label, *paths):
+        """As from the desktop: the browser is handed real files and folders."""
+        self.field(label).scroll_into_view_if_needed()
+        box, tools = self.field(label).bounding_box(), self.page.context.new_cdp_session(self.page)
+        data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        for kind in "dragEnter", "dragOver", "drop":
+            tools.send(
+                "Input.dispatchDragEvent",
+                {"type": kind, "x": box["x"] + 60, "y": box["y"] + 70, "data": data},
+            )
+
+    def saved(self, name):
+        with self.page.expect_download() as download:
+            self.page.get_by_role("link", name=f"Save {name}").click()
+        return download.value.path().read_text("utf-8")
+
+
+@pytest.fixture
+def user(page, tmp_path):
+    return User(page, tmp_path)

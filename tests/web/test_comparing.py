@@ -49,6 +49,16 @@ def test_a_refusal_names_its_field_and_repeats_no_text(server, prose, change, fi
     assert prose.known[:30] not in response.text
 
 
+@pytest.mark.parametrize(
+    ("typed", "prior"),
+    [("30%", 0.3), ("0,3", 0.3), (" 2,5 % ", 0.025), ("30", None), ("nan", None), ("%", None)],
+)
+def test_a_prior_is_read_as_people_type_it(server, typed, prior):
+    files = {"questioned": ("a.txt", "Some words."), "known": ("b.txt", "Others.")}
+    answer = server.client.post("/api/compare/report", files=files, data={"prior": typed}).json()
+    assert answer["result"]["prior"] == pytest.approx(prior) if prior else answer["field"] == "prior"
+
+
 def test_a_path_is_never_opened(server, prose, tmp_path):
     (tmp_path / "private.txt").write_text(prose.questioned, "utf-8")
     path = str(tmp_path / "private.txt")
@@ -62,6 +72,7 @@ def test_a_request_over_the_limit_is_refused_with_or_without_a_length(server):
     body, headers = b" " * (TEXT_LIMIT + 1), {"Content-Type": "application/json"}
     for content in body, iter([body]):
         assert server.client.post("/api/compare", content=content, headers=headers).status_code == 413
+    assert server.log.read_text() == ""
 
 
 def test_no_text_reaches_the_log(server):

@@ -1,10 +1,13 @@
 import csv
 import io
+import tempfile
 
 import pytest
 
 import samehand
-from samehand.web.jobs import MOST_JOBS, Jobs
+from samehand.web.jobs import MOST_FINISHED, MOST_JOBS, Jobs
+from samehand.web.outcome import Outcome
+from samehand.web.scratch import Scratch
 
 
 def start(server, task, inputs, **data):
@@ -111,6 +114,46 @@ def test_stopping_the_server_deletes_its_jobs(serving, samples, wait_for):
         assert len(list(own.scratch.iterdir())) == 2
     if own.process.returncode != 1:  # Windows ends a process without telling it
         assert list(own.scratch.iterdir()) == []
+
+
+def test_a_killed_servers_uploads_are_deleted_by_its_job(serving, samples, wait_for):
+    with serving() as own:
+        job = start(own, "predict", samples["predict"]).json()["id"]
+        start(own, "predict", samples["predict"])
+        wait_for(lambda: own.client.get(f"/api/jobs/{job}").json()["step"] not in ("", "Starting"))
+        own.process.kill()
+    assert wait_for(lambda: not list(own.scratch.iterdir()))
+
+
+def test_a_start_deletes_abandoned_uploads_but_not_a_live_servers(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    live, abandoned = Scratch(), tmp_path / "samehand-uploads-x" / "files"
+    abandoned.mkdir(parents=True)
+    Jobs().close()
+    assert list(tmp_path.iterdir()) == [live.folder.parent]
+    assert live.folder.is_dir()
+    live.close()
+
+
+def test_a_job_whose_page_has_gone_expires_unless_the_page_returns(wait_for, monkeypatch):
+    monkeypatch.setattr("samehand.web.jobs._follow", lambda job, *_: job.cancelled.wait())
+    jobs = Jobs(left_seconds=0.5)
+    wanted, unwanted = (jobs.submit(int, lambda folder: None).id for _ in range(2))
+    jobs.leave(wanted)
+    jobs.renew(wanted)
+    jobs.leave(unwanted)
+    assert wait_for(lambda: jobs.status(unwanted) is None)
+    assert jobs.status(wanted).state == "running"
+    jobs.close()
+
+
+def test_past_the_limit_the_result_longest_unasked_after_is_forgotten():
+    jobs, outcome = Jobs(), Outcome("", None, "", {})
+    names = [jobs.keep(outcome).job for _ in range(MOST_FINISHED)]
+    jobs.renew(names[0])
+    jobs.keep(outcome)
+    assert [name for name in names if not jobs.outcome(name)] == [names[1]]
+    jobs.close()
 
 
 def test_a_job_that_nobody_collects_expires(wait_for):

@@ -53,7 +53,8 @@ class QueueFull(Exception):
 class Jobs:
     def __init__(self, kept_seconds: float = KEPT_SECONDS, left_seconds: float = LEFT_SECONDS) -> None:
         self._jobs: dict[str, _Job] = {}
-        self._lock, self._runner = threading.Lock(), ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+        self._runner = ThreadPoolExecutor(1, initializer=worker.block_terminal_signals)
         self._kept, self._left = kept_seconds, left_seconds
         delete_abandoned()
 

@@ -57,9 +57,9 @@ def queueing_routes(jobs: Jobs, model: Path | None) -> APIRouter:
         return start(partial(work.attribute, closed=closed), choices, questioned=questioned, known=known)
 
     @router.post("/cluster", **_STARTS)
-    def cluster(texts: _Texts, choices: ChoicesForm = "{}") -> Status:
-        """Group texts by author."""
-        return start(work.cluster, choices, texts=texts)
+    def cluster(texts: _Texts, mfw: Annotated[str, Form()] = "", choices: ChoicesForm = "{}") -> Status:
+        """Group texts by author. `mfw` asks for Delta: "500", or "100-1000" for a consensus tree."""
+        return start(partial(work.cluster, mfw=mfw), choices, texts=texts)
 
     @router.post("/segment", **_STARTS)
     def segment(text: Annotated[list[UploadFile], File(description="One document.")]) -> Status:

@@ -26,12 +26,12 @@ class Scratch:
         shutil.rmtree(self._root, ignore_errors=True)
 
 
-def delete_abandoned() -> None:
+def delete_abandoned(wait: float = 0) -> None:
     """Delete this user's folders that no server holds. One with no files yet may be about to be locked."""
     for root in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with contextlib.suppress(OSError):  # which the lock's Timeout is
             is_own = sys.platform == "win32" or root.lstat().st_uid == os.getuid()
             if is_own and not root.is_symlink() and (root / _FILES).is_dir():
-                with FileLock(root / _LOCK, timeout=0):
+                with FileLock(root / _LOCK, timeout=wait):
                     shutil.rmtree(root / _FILES)
                 shutil.rmtree(root)

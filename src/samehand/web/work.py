@@ -5,6 +5,7 @@ These run in the job's own process and folder. Each imports what it needs there,
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -52,13 +53,18 @@ def attribute(request: Request, progress: Progress, *, closed: bool) -> Outcome:
     return Outcome(summary, result.to_dict(), attribution_page(result), _table("authors.csv", result.table()))
 
 
-def cluster(request: Request, progress: Progress) -> Outcome:
+def cluster(request: Request, progress: Progress, *, mfw: str) -> Outcome:
     from samehand.reports.clustering import clustering_page
+    from samehand.stylometry import DeltaSettings, delta_cluster
+    from samehand.stylometry.settings import parse_mfw
     from samehand.tasks import clustering
 
+    with blaming("mfw"):
+        settings = DeltaSettings(parse_mfw(mfw)) if mfw.strip() else None
     texts = request.texts("texts", "Texts")
     with blaming("texts"):
-        result = _noting(clustering.cluster(texts, model=request.model, progress=progress), *texts.notes)
+        group = partial(delta_cluster, settings=settings) if settings else clustering.cluster
+        result = _noting(group(texts, model=request.model, progress=progress), *texts.notes)
     files = _table("clusters.csv", result.table())
     return Outcome(result.headline, result.to_dict(), clustering_page(result), files)
 
@@ -90,7 +96,7 @@ def predict(request: Request, progress: Progress) -> Outcome:
         report = build_report(train, system if request.model else None, encoder=TFIDF, progress=progress)
     progress("Drawing the report", 0, 0)
     summary = f"{len(test):,} pairs, of which {sum(labels):,} are labelled 1."
-    size = f"submission.csv has {counted(len(test), 'row')}, with label 1 in {sum(labels):,}."
+    size = f"submission.csv has {counted(len(test), 'row')}, of which {sum(labels):,} are labelled 1."
     notes = f"{size} The report below is on {train.name}.", *train.notes, *test.notes
     submission = _table("submission.csv", {"ID": test.ids, "LABEL": labels})
     return Outcome(summary, report.to_dict(), report_page(report), submission, tuple(map(worded, notes)))

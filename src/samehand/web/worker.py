@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable
+from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,20 @@ Work = Callable[[Progress], Outcome]
 _QUIET = 0.1  # seconds between reports of progress
 
 
+def block_terminal_signals() -> None:
+    """In this thread, and so from the first moment in each process that it starts.
+
+    Ctrl-C and the closing of the terminal are for the server, which then stops its jobs.
+    """
+    if sys.platform != "win32":
+        resource_tracker.ensure_running()  # which, when it first starts, unblocks Ctrl-C
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGHUP})
+
+
 def run(work: Work, folder: Path, pipe: Any) -> None:
     """Sends `(task, done, total)` now and then, and at last an `Outcome` or a `Fault`."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then stops its jobs
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which cannot `block_terminal_signals`
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the job can stop its own workers
-    if sys.platform != "win32":
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # as is the closing of its terminal
     threading.Thread(target=_end_with_server, daemon=True).start()
     os.chdir(folder)
     tempfile.tempdir = str(folder)
@@ -51,5 +60,6 @@ def _end_with_server() -> None:
     """A server that is killed outright can neither stop its job nor delete the uploads."""
     if server := multiprocessing.parent_process():
         server.join()
-        delete_abandoned()
+        tempfile.tempdir = None  # the server's again
+        delete_abandoned(wait=1)  # its locks may outlast its pipes by a moment
         os._exit(1)

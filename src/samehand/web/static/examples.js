@@ -8,20 +8,18 @@ export class Examples {
   // `changed` is called with true when an example is to be run.
   constructor(form, inputs, changed) {
     Object.assign(this, { inputs, changed, box: form.querySelector(".examples"), back: form.querySelector(".back") });
-    this.options = [...form.querySelectorAll("input[name]")];
     this.back.onclick = () => this.#bringBack();
     form.addEventListener("own", () => inputs.filter((input) => input.example).forEach((input) => input.restore({})));
   }
 
   get hasPasted() {
-    return this.#aside.some(({ states }) => states.some(({ text }) => text));
+    return this.#aside.some((states) => states.some(({ text }) => text));
   }
 
   offer({ title, inputs }) {
     const show = () => {
       this.#aside.push(...this.#own());
       this.back.hidden = !this.#aside.length;
-      for (const option of this.options) Object.assign(option, { value: option.defaultValue, checked: false });
       for (const input of this.inputs) input.showExample(inputs[input.name]);
       this.changed(true);
     };
@@ -30,16 +28,14 @@ export class Examples {
 
   #bringBack() {
     this.#aside.unshift(...this.#own());
-    const { states, options } = this.#aside.pop();
+    const states = this.#aside.pop();
     this.back.hidden = !this.#aside.length;
     this.inputs.forEach((input, at) => input.restore(states[at]));
-    this.options.forEach((option, at) => Object.assign(option, options[at]));
     this.changed(false);
     this.inputs[0].focus();
   }
 
   #own() {
-    const options = this.options.map(({ value, checked }) => ({ value, checked }));
-    return this.inputs.some((input) => input.isOwn) ? [{ states: this.inputs.map((input) => input.state), options }] : [];
+    return this.inputs.some((input) => input.isOwn) ? [this.inputs.map((input) => input.state)] : [];
   }
 }

@@ -5,7 +5,6 @@ import { button, element, plural } from "./dom.js";
 import { checkSendable } from "./files.js";
 
 const ROLES = { id: "ID", text: "Text", text1: "First text", text2: "Second text", label: "Label", author: "Author", document: "Name" };
-const OPEN_UP_TO = 12; // texts
 // Ways to name all the authors at once, from a text's path.
 const RULES = {
   "the outermost folder": (parts) => (parts.length > 1 ? parts[0] : ""),
@@ -112,7 +111,7 @@ export class Preview {
     const head = element("tr", {}, ...heads.map((own) => element("th", { className: own.toLowerCase() }, own)));
     const table = element("table", {}, element("thead", {}, head), ...texts.map((text) => this.#row(text, named, chosen)));
     const trouble = texts.some((text) => text.fault || (named && !text.author));
-    const open = this.#open ?? (trouble || (texts.length <= OPEN_UP_TO && (chosen || texts.some((text) => text.left_out.length))));
+    const open = this.#open ?? (trouble || texts.some((text) => text.left_out.length));
     const summary = element("summary", {}, named ? "Check the texts and their authors" : "Check the texts");
     const list = element("details", { open }, summary, named ? this.#rules(texts) : "", element("div", { className: "rows" }, table));
     summary.onclick = () => (this.#open = !list.open);

@@ -41,6 +41,7 @@ export class Task {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
     };
     this.form.addEventListener("input", () => this.#changed());
+    this.form.reset(); // Firefox fills in the options of before a reload, without the texts that they were for
     this.#resume();
   }
 
@@ -150,6 +151,9 @@ export class Task {
   }
 
   #showOptions() {
+    for (const part of this.form.querySelectorAll("[data-with]")) {
+      part.hidden = part.querySelector("input").disabled = !this.form.elements[part.dataset.with].checked;
+    }
     const options = [...this.form.querySelectorAll(".options [data-in-force]")];
     const used = options.filter((option) => (option.entries ?? option.value.trim()).length);
     const words = used.map((option) => `${option.dataset.inForce} ${option.value ?? ""}`.trim());
