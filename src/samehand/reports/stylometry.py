@@ -58,7 +58,7 @@ def components_figure(result: DeltaClustering, narrow: bool = False) -> Figure:
     beside = 4.5 + inches(words[0]) + inches(words[1])
     with drawing(*((PHONE, 13.5) if narrow else (_SIDE + beside, _SIDE + 0.3))) as figure:
         if narrow:  # as separate parts, or the features' names would take room from the texts too
-            texts, *bars = (part.subplots() for part in figure.subfigures(3))
+            texts, *bars = (part.subplots() for part in figure.subfigures(3, squeeze=False).flat)
         else:
             texts, *bars = figure.subplots(1, 3, width_ratios=(_SIDE, 1.5, 1.5))
         for draw in texts.axhline, texts.axvline:
