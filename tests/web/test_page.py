@@ -51,7 +51,7 @@ def test_an_error_stands_beside_its_input_which_is_kept(page, user, prose):
     expect(page.get_by_role("textbox", name="Questioned text")).to_have_value(prose.questioned)
     page.get_by_role("button", name="Remove broken.pdf").click()
     page.keyboard.insert_text(prose.known)
-    page.get_by_text("Options").click()
+    page.locator("#compare").get_by_text("Options:").click()
     page.get_by_label("Prior").fill("7")
     expect(page.locator("#prior-error")).to_contain_text("less than 1")
     expect(page.get_by_label("Prior")).to_have_value("7")
@@ -59,10 +59,10 @@ def test_an_error_stands_beside_its_input_which_is_kept(page, user, prose):
 
 def test_a_prior_is_shown_by_the_answer_and_stays_in_view(page, user):
     user.press("One voice")
-    page.get_by_text("Options").click()
+    page.locator("#compare").get_by_text("Options:").click()
     page.get_by_label("Prior").fill("30%")
-    page.get_by_text("Options").click()
-    expect(page.locator("#compare .options summary").first).to_have_text("Options in force: a prior of 30%")
+    page.locator("#compare").get_by_text("Options:").click()
+    expect(page.locator("#compare .options summary").first).to_contain_text("In force: a prior of 30%")
     expect(user.result.locator(".answer")).to_contain_text("from a prior of 30%")
 
 
@@ -112,7 +112,7 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(page, user, server, samp
     expect(page.locator("#predict .notes")).to_contain_text("submission.csv has 30 rows")
 
 
-@pytest.mark.parametrize("tab", ["Compare", "Attribute", "Cluster", "Segment"])
+@pytest.mark.parametrize("tab", ["Compare", "Screen", "Attribute", "Cluster", "Segment"])
 def test_each_example_runs_in_one_click_and_fits_a_phone(page, user, tab):
     page.set_viewport_size({"width": 320, "height": 740})
     page.get_by_role("tab", name=tab).click()

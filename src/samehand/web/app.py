@@ -15,7 +15,8 @@ from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable
 from samehand.files.inputs import MEGABYTE
-from samehand.verifier.storage import load_model, model_folder
+from samehand.verifier.population.storage import load_model
+from samehand.verifier.storage import model_folder
 from samehand.web.comparing import comparing_routes
 from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of

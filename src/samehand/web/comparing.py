@@ -1,23 +1,29 @@
 """The routes that answer at once: one comparison, as data or as a case report."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, File, Form, Response, UploadFile
 
 from samehand.errors import SamehandError
-from samehand.files import Document, as_document, parse_document
+from samehand.files import Collection, Document, as_document, parse_document
 from samehand.files.faults import refusal
 from samehand.files.inputs import MEGABYTE, check_size
 from samehand.reports.case import case_report
 from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
+from samehand.verifier.population.model import Population
+from samehand.web.choices import Choices
 from samehand.web.faults import FieldError, blaming
 from samehand.web.jobs import Jobs
 from samehand.web.outcome import Outcome
-from samehand.web.shapes import Answer, Question, parse_prior
+from samehand.web.reading import Authors, read_texts
+from samehand.web.scratch import Scratch
+from samehand.web.shapes import Answer, ChoicesForm, Question, parse_choices, parse_prior
+from samehand.web.uploads import save_uploads
 
 TEXT_LIMIT = 10 * MEGABYTE  # of all the texts of one comparison: three long novels
 # Enough that a pair of novels doesn't hold up a pair of pages; each more costs a comparison's memory.
@@ -33,12 +39,11 @@ def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
 
         def answer() -> str:
             known = [question.known] if isinstance(question.known, str) else question.known
+            (first,), others = _given([question.questioned], "questioned"), _given(known, "known")
+            ignored = _given(question.ignore, "ignore")
+            population = _population(_given_reference(question.reference), model, ignored)
             result = compare(
-                _given([question.questioned], "questioned")[0],
-                _given(known, "known"),
-                prior=question.prior,
-                model=model,
-                ignore=_given(question.ignore, "ignore"),
+                first, others, prior=question.prior, model=model, reference=population, ignore=ignored
             )
             return json.dumps(result.to_dict(explain=question.explain), allow_nan=False)
 
@@ -49,6 +54,11 @@ def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
         questioned: Annotated[list[UploadFile], File(description="One document.")],
         known: Annotated[list[UploadFile], File(description="Documents by one author.")],
         ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
+        reference: Annotated[
+            list[UploadFile] | None,
+            File(description="Comparable texts by other people: a table, or documents."),
+        ] = None,
+        choices: ChoicesForm = "{}",
         prior: Annotated[str, Form(description="As 0.3, 0,3 or 30%.")] = "",
         keep: Annotated[bool, Form(description="Keep the outcome in memory, as a finished job.")] = False,
     ) -> Outcome:
@@ -59,7 +69,11 @@ def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
         def answer() -> Outcome:
             (first,), others = _parsed(questioned, "questioned"), _parsed(known, "known")
             ignored = _parsed(ignore or [], "ignore")
-            result = compare(first, others, prior=parse_prior(prior), model=model, ignore=ignored)
+            chance, chosen = parse_prior(prior), parse_choices(choices).get("reference", Choices())
+            population = _population(
+                _read_reference(reference, chosen) if reference else None, model, ignored
+            )
+            result = compare(first, others, prior=chance, model=model, reference=population, ignore=ignored)
             outcome = Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {})
             return jobs.keep(outcome) if keep else outcome
 
@@ -78,6 +92,25 @@ def _given(texts: Sequence[str], field: str) -> list[Document]:
     except SamehandError as error:
         # The library's remedy is for Python programs.
         raise FieldError(f"{str(error).splitlines()[0]}\nSend the text itself.", field) from None
+
+
+def _given_reference(texts: Mapping[str, list[str] | str] | list[str] | None) -> object:
+    if texts is None or isinstance(texts, list):
+        return None if texts is None else _given(texts, "reference")
+    return {
+        author: _given([own] if isinstance(own, str) else own, "reference") for author, own in texts.items()
+    }
+
+
+def _read_reference(uploads: Sequence[UploadFile], choices: Choices) -> Collection:
+    with closing(Scratch()) as scratch, blaming("reference"):
+        save_uploads(uploads, choices.groups, scratch.folder)
+        return read_texts(scratch.folder, choices, Authors.OPTIONAL).collection("The reference texts")
+
+
+def _population(texts: object, model: Model, ignored: Sequence[Document]) -> Population | None:
+    with blaming("reference"):
+        return None if texts is None else Population(texts, model=model, ignore=ignored)
 
 
 def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:

@@ -22,10 +22,15 @@ from samehand.web.faults import worded
 from samehand.web.reading import Authors, Text, Texts, only_file, read_table_of_pairs, read_texts, table_of
 from samehand.web.uploads import Group, saved_groups
 
-Kind = Literal["documents", "texts", "known", "class", "pairs", "labelled"]
+Kind = Literal["documents", "texts", "known", "class", "reference", "pairs", "labelled"]
 
 LISTED = 1000  # texts
-_AUTHORS = {"texts": Authors.NONE, "known": Authors.KNOWN, "class": Authors.CLASS}
+_AUTHORS = {
+    "texts": Authors.NONE,
+    "known": Authors.KNOWN,
+    "class": Authors.CLASS,
+    "reference": Authors.OPTIONAL,
+}
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,19 @@ def queueing_routes(jobs: Jobs, model: Path | None) -> APIRouter:
         """Which of the known authors wrote each questioned text? `closed` rules out "none of these"."""
         return start(partial(work.attribute, closed=closed), choices, questioned=questioned, known=known)
 
+    @router.post("/screen", **_STARTS)
+    def screen(
+        new: _Texts,
+        known: _Texts,
+        ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
+        machine: Annotated[
+            list[UploadFile] | None, File(description="A machine's answers to the task.")
+        ] = None,
+        choices: ChoicesForm = "{}",
+    ) -> Status:
+        """Which `new` texts do not read like their claimed author's `known` ones?"""
+        return start(work.screen, choices, new=new, known=known, ignore=ignore or [], machine=machine or [])
+
     @router.post("/cluster", **_STARTS)
     def cluster(texts: _Texts, mfw: Annotated[str, Form()] = "", choices: ChoicesForm = "{}") -> Status:
         """Group texts by author. `mfw` asks for Delta: "500", or "100-1000" for a consensus tree."""

@@ -35,6 +35,7 @@ class Authors(Enum):
     NONE = auto()
     KNOWN = auto()  # a folder of documents may be one author's
     CLASS = auto()  # it is a class's, and so is one author's only if its files name nobody
+    OPTIONAL = auto()  # as for a class, but it may be that no text has one
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,6 @@ class Texts:
             raise SamehandError("Every text is left out.\nKeep at least one.")
 
     def collection(self, name: str) -> Collection:
-        """Its notes say all that was left out or merged."""
         self.check()
         used, unused = self.used, [text.name for text in self.texts if not text.is_used]
         accounts = [text.left_out for text in used]
@@ -91,7 +91,7 @@ class Texts:
             [text.author for text in used] if self.has_authors else None,
             {header: [text.extra.get(header, "") for text in used] for header in headers},
             accounts,
-            notes=(*self.notes, *chosen, *left_out_notes(name, accounts)),
+            notes=(*self.notes, *chosen),
         )
 
 
@@ -100,7 +100,7 @@ def read_texts(folder: Path, choices: Choices, authors: Authors) -> Texts:
     texts, notes, faults, remedies, rules = [], list[str](), [], [], []
     for group in groups:
         try:
-            found = _read_group(group, choices.columns_of(group.number), authors)
+            found = _read_group(group, choices.columns_of(group.number), authors, is_alone=len(groups) == 1)
         except SamehandError as error:
             faults.append(group.as_sent(str(error)))
             continue
@@ -126,6 +126,9 @@ def read_texts(folder: Path, choices: Choices, authors: Authors) -> Texts:
                 )
             )
     spellings, has_authors = Spellings(), authors is not Authors.NONE
+    if authors is Authors.OPTIONAL and texts and not any(text.author for text in texts):
+        has_authors = False
+        notes.append("No reference text has an author, so each is taken for another person's.")
     names, spelt = distinct(text.name for text in texts), spellings.unified([text.author for text in texts])
     return Texts(
         [replace(text, name=name, author=own) for text, name, own in zip(texts, names, spelt, strict=True)],
@@ -166,17 +169,19 @@ def only_file(folder: Path) -> tuple[Group, Path]:
     return first
 
 
-def _read_group(group: Group, columns: Columns, authors: Authors) -> Collection:
+def _read_group(group: Group, columns: Columns, authors: Authors, *, is_alone: bool) -> Collection:
     """An author may be ""."""
     if table := table_of(group):
+        if authors is Authors.OPTIONAL:
+            return _with_any_authors(table, columns)
         return read_collection(table, columns=columns, authors=authors is not Authors.NONE, keep_going=True)
     first, *others = group.folder.iterdir()
     source = group.folder if others else first
     if authors is Authors.NONE:
         return read_collection(source, columns=columns, keep_going=True)
-    if others or not (first.is_dir() or is_zip(first)):
+    if others or not (first.is_dir() or is_zip(first)) or (authors is Authors.OPTIONAL and is_alone):
         return _with_any_authors(source, columns)
-    if authors is Authors.CLASS and any((texts := _with_any_authors(source, columns)).authors or ()):
+    if authors is not Authors.KNOWN and any((texts := _with_any_authors(source, columns)).authors or ()):
         return texts
     # From the folder above, its own name can be the author's.
     return _with_any_authors(group.folder, columns)

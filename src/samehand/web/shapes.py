@@ -52,6 +52,9 @@ class Question(BaseModel):
 
     questioned: str = Field(min_length=1)
     known: Annotated[_Texts, Field(min_length=1)] | str = Field(description="Texts by one author.")
+    reference: Annotated[dict[str, _Texts | str], Field(max_length=1000)] | _Texts | None = Field(
+        default=None, description="Comparable texts by other people: by author, or as a list without authors."
+    )
     prior: Prior | None = None
     ignore: _Texts = Field(default=[], description="A set question or a template to leave out.")
     explain: bool = Field(default=False, description="Add the marks, the habits and the error rates.")

@@ -48,9 +48,26 @@ def attribute(request: Request, progress: Progress, *, closed: bool) -> Outcome:
         result = attribution.attribute(
             questioned, known, closed=closed, model=request.model, progress=progress
         )
-    result = _noting(result, *questioned.notes, *known.notes)
+    result = _noting(result, *_notes(questioned, known))
     summary = result[0].headline if len(result) == 1 else f"Answers for {len(result):,} texts."
     return Outcome(summary, result.to_dict(), attribution_page(result), _table("authors.csv", result.table()))
+
+
+def screen(request: Request, progress: Progress) -> Outcome:
+    from samehand.reports.screening import screening_page
+    from samehand.tasks.screening import screen as screening
+
+    new = request.texts("new", "New texts", Authors.CLASS)
+    known = request.texts("known", "Earlier texts", Authors.CLASS)
+    machine = request.texts("machine", "The machine's answers") if Path("machine").exists() else None
+    ignore = request.texts("ignore", "The set question").texts if Path("ignore").exists() else []
+    with blaming("new"):
+        result = screening.screen(
+            new, known, machine=machine, model=request.model, ignore=ignore, progress=progress
+        )
+    result = _noting(result, *_notes(new, known, *filter(None, [machine])))
+    files = _table("screening.csv", result.table())
+    return Outcome(result.headline, result.to_dict(), screening_page(result), files)
 
 
 def cluster(request: Request, progress: Progress, *, mfw: str) -> Outcome:
@@ -64,7 +81,7 @@ def cluster(request: Request, progress: Progress, *, mfw: str) -> Outcome:
     texts = request.texts("texts", "Texts")
     with blaming("texts"):
         group = partial(delta_cluster, settings=settings) if settings else clustering.cluster
-        result = _noting(group(texts, model=request.model, progress=progress), *texts.notes)
+        result = _noting(group(texts, model=request.model, progress=progress), *_notes(texts))
     files = _table("clusters.csv", result.table())
     return Outcome(result.headline, result.to_dict(), clustering_page(result), files)
 
@@ -102,9 +119,13 @@ def predict(request: Request, progress: Progress) -> Outcome:
     return Outcome(summary, report.to_dict(), report_page(report), submission, tuple(map(worded, notes)))
 
 
+def _notes(*inputs: Collection) -> list[str]:
+    return [note for texts in inputs for note in (*texts.notes, *left_out_notes(texts.name, texts.left_out))]
+
+
 def _noting(result: Result, *notes: str) -> Result:
     """As cautions, so that they stay with a page that is saved or printed."""
-    return replace(result, cautions=(*result.cautions, *map(worded, notes)))
+    return replace(result, cautions=tuple(dict.fromkeys(map(worded, (*result.cautions, *notes)))))
 
 
 def _table(name: str, columns: Mapping[str, Sequence[Any]]) -> dict[str, str]:

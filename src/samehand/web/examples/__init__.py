@@ -37,12 +37,15 @@ def examples() -> list[Example]:
     held = "umbrella", "camping"
     known = {name: text for name, text in texts.items() if name not in named(*held)}
     joined = "\n".join(texts[name] for name in ("analyst/street-trees.txt", "blogger/sourdough.txt"))
+    claimed = named("umbrella", "sourdough") | {"analyst/camping.txt": texts["blogger/camping.txt"]}
+    earlier = {name: text for name, text in known.items() if name not in claimed}
     train, test = _tables(texts)
     return [
         pair("One voice", flat("umbrella"), flat("lecture")),
         pair("Two voices", flat("camping"), flat("library")),
         pair("A copied passage", {"running.txt": quoting}, flat("parking")),
         pair("Too short to tell", {"opening.txt": opening}, flat("removal")),
+        Example("screen", "Three writers, one false claim", {"new": claimed, "known": earlier}),
         Example("attribute", "Two texts, three candidates", {"questioned": flat(*held), "known": known}),
         Example("cluster", "Nine unsigned texts", {"texts": flat("/")}),
         Example("segment", "Two texts run together", {"text": {"joined.txt": joined}}),

@@ -106,11 +106,11 @@ export class Preview {
   }
 
   #list(texts) {
-    const [named, chosen] = [["known", "class"].includes(this.kind), this.kind !== "documents"];
+    const [named, chosen] = [["known", "class", "reference"].includes(this.kind), this.kind !== "documents"];
     const heads = [chosen && "Use", "Text", named && "Author", "Words"].filter(Boolean);
     const head = element("tr", {}, ...heads.map((own) => element("th", { className: own.toLowerCase() }, own)));
     const table = element("table", {}, element("thead", {}, head), ...texts.map((text) => this.#row(text, named, chosen)));
-    const trouble = texts.some((text) => text.fault || (named && !text.author));
+    const trouble = texts.some((text) => text.fault || (named && !text.author && this.kind !== "reference"));
     const open = this.#open ?? (trouble || texts.some((text) => text.left_out.length));
     const summary = element("summary", {}, named ? "Check the texts and their authors" : "Check the texts");
     const list = element("details", { open }, summary, named ? this.#rules(texts) : "", element("div", { className: "rows" }, table));

@@ -12,7 +12,7 @@ const EARLIER = "This answer is to the texts that were here before the page was 
 
 export class Task {
   #running = null;
-  #isJob = false;
+  #isSlow = false;
   #pause = 0;
   #changes = 0;
 
@@ -61,12 +61,12 @@ export class Task {
       for (const input of missing) input.complain(`This is empty.\n${input.getAttribute("hint")}`);
       return missing[0].focus();
     }
-    const [route, fields] = [this.#route, Object.fromEntries(this.inputs.map((input) => [input.name, input.entries]))];
+    const fields = Object.fromEntries(this.inputs.map((input) => [input.name, input.entries]));
     const body = this.#body(fields);
-    await this.#await({ asked, isJob: !this.#isInstant }, async (signal) => {
+    await this.#await({ asked, isSlow: !this.#isInstant }, async (signal) => {
       await checkSendable(fields);
       // Not aborted in flight: the server might start the job all the same, and its ID would be lost.
-      const answer = await call(route, { method: "POST", body });
+      const answer = await call(this.panel.dataset.route, { method: "POST", body });
       if (signal.aborted) return cancel(answer.id ?? answer.job);
       if ("page" in answer) return answer;
       this.slot.hold(answer.id);
@@ -84,13 +84,9 @@ export class Task {
     if (asked) input?.focus();
   }
 
-  // An input with a route of its own makes a job of an instant task.
-  get #route() {
-    return (this.inputs.find((input) => input.dataset.route && input.entries.length) ?? this.panel).dataset.route;
-  }
-
+  // Whether it is quick enough to run by itself at each change.
   get #isInstant() {
-    return "instant" in this.panel.dataset && this.#route === this.panel.dataset.route;
+    return "instant" in this.panel.dataset && !this.inputs.some((input) => "slow" in input.dataset && input.entries.length);
   }
 
   // After a reload: the last result, and then the job that was running.
@@ -107,13 +103,13 @@ export class Task {
     }
     const { id } = this.slot;
     if (!id || this.#running) return;
-    await this.#await({ asked: true, isJob: true, remark: EARLIER }, (signal) => follow(id, signal, (status) => this.#show(status)));
+    await this.#await({ asked: true, isSlow: true, remark: EARLIER }, (signal) => follow(id, signal, (status) => this.#show(status)));
   }
 
-  async #await({ asked, isJob, remark }, perform) {
+  async #await({ asked, isSlow, remark }, perform) {
     const [{ signal }, changes] = [(this.#running = new AbortController()), this.#changes];
-    this.#isJob = isJob;
-    this.#show({ step: isJob ? "Sending" : "Comparing" });
+    this.#isSlow = isSlow;
+    this.#show({ step: "instant" in this.panel.dataset ? "Comparing" : "Sending" });
     try {
       const outcome = await perform(signal);
       if (signal.aborted) return;
@@ -133,8 +129,8 @@ export class Task {
     const body = new FormData();
     for (const [name, value] of new FormData(this.form)) if (value.trim()) body.append(name, value.trim());
     const choices = this.inputs.map((input) => [input.name, input.preview.choicesFor(fields[input.name])]);
-    if (this.#isInstant) body.append("keep", "true");
-    else body.append("choices", JSON.stringify(Object.fromEntries(choices)));
+    if ("instant" in this.panel.dataset) body.append("keep", "true");
+    body.append("choices", JSON.stringify(Object.fromEntries(choices)));
     for (const [field, entries] of Object.entries(fields)) for (const { name, file } of entries) body.append(field, file, name);
     return body;
   }
@@ -145,7 +141,7 @@ export class Task {
     this.#clearFaults();
     this.#showOptions();
     this.outcome.markStale();
-    if (this.#running && this.#isJob) return;
+    if (this.#running && this.#isSlow) return;
     this.#stop("");
     if (this.#isInstant) this.#pause = setTimeout(() => this.run(false), PAUSE_MS);
   }
@@ -157,7 +153,7 @@ export class Task {
     const options = [...this.form.querySelectorAll(".options [data-in-force]")];
     const used = options.filter((option) => (option.entries ?? option.value.trim()).length);
     const words = used.map((option) => `${option.dataset.inForce} ${option.value ?? ""}`.trim());
-    this.#part(".in-force")?.replaceChildren(words.length ? ` in force: ${words.join(", ")}` : "");
+    this.#part(".in-force")?.replaceChildren(words.length ? `. In force: ${words.join(", ")}` : "");
   }
 
   // What is wrong with a field's files stays until they change.
@@ -184,7 +180,7 @@ export class Task {
 
   // `spoken` words are for a screen reader alone: the outcome shows them to everyone else.
   #display(words, spoken) {
-    const waiting = Boolean(this.#running) && this.#isJob;
+    const waiting = Boolean(this.#running) && this.#isSlow;
     const state = this.#part(".state");
     if (state.textContent !== words) state.textContent = words;
     state.classList.toggle("spoken", spoken);
