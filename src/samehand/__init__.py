@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from samehand.tasks.clustering import cluster
     from samehand.tasks.contrast import contrast
     from samehand.tasks.embedding import embed
+    from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation import segment
     from samehand.verifier.comparison import compare
@@ -34,6 +35,7 @@ __all__ = [
     "embed",
     "index",
     "load_model",
+    "screen",
     "search",
     "segment",
 ]
@@ -50,6 +52,7 @@ _HOMES = {
     "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
+    "screen": "tasks.screening.screen",
     "search": "tasks.search.index",
     "load_model": "verifier.population.storage",
     "segment": "tasks.segmentation",
