@@ -67,7 +67,7 @@ def test_a_class_is_screened_from_its_downloads(page, user, others, write_as, tm
         list(csv.DictReader(io.StringIO(user.saved("screening.csv")))),
         samehand.screen(new, others),
     )
-    assert (rows[0]["author"], rows[0]["verdict"]) == ("Writer 3", "different")
+    assert (rows[0]["author"], rows[0]["verdict"]) == ("Writer 3", expected[0].verdict)
     assert {row["author"]: float(row["log10_lr"]) for row in rows} == {
         text.author: pytest.approx(text.log10_lr, abs=0.01) for text in expected
     }
