@@ -22,6 +22,7 @@ class Remedy(StrEnum):
     AUTHOR_COLUMN = "Add one, or name it with --author-column."
     DOCUMENT_COLUMN = "Add one with each file's name, or name it with --document-column."
     ID_COLUMN = "Name the column with --id-column."
+    IGNORE = "pass it with --ignore."
     KEEP_GOING = "--keep-going passes over these rows."
     LABEL_COLUMN = (
         "Add one (1 for the same author, 0 for different ones), or name it with --label-column. "

@@ -15,6 +15,7 @@ REMEDIES: dict[str, str] = {
     Remedy.AUTHOR_COLUMN: "Choose the column that holds the authors, or add one.",
     Remedy.DOCUMENT_COLUMN: "Add one, headed document, with each file's name.",
     Remedy.ID_COLUMN: "Choose the column that holds the IDs.",
+    Remedy.IGNORE: "add it under Options, to be left out.",
     Remedy.KEEP_GOING: "",
     Remedy.LABEL_COLUMN: "Choose the column of labels (1 for one author, 0 for two), or add one.",
     Remedy.ONE_PAIR_COLUMN: "Choose the column, or the two columns, to read.",

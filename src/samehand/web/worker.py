@@ -1,5 +1,6 @@
 """One job in a process of its own, so that it cannot slow the server, and can be stopped at any moment."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
@@ -10,10 +11,10 @@ import time
 from collections.abc import Callable
 from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from samehand.progress import Progress
-from samehand.web.faults import fault_of
+from samehand.web.faults import Fault, fault_of
 from samehand.web.outcome import Outcome
 from samehand.web.scratch import delete_abandoned
 
@@ -36,7 +37,7 @@ def block_terminal_signals() -> None:
 def run(work: Work, folder: Path, pipe: Any) -> None:
     """Sends `(task, done, total)` now and then, and at last an `Outcome` or a `Fault`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # for Windows, which cannot `block_terminal_signals`
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the job can stop its own workers
+    signal.signal(signal.SIGTERM, _stop)
     threading.Thread(target=_end_with_server, daemon=True).start()
     os.chdir(folder)
     tempfile.tempdir = str(folder)
@@ -49,17 +50,26 @@ def run(work: Work, folder: Path, pipe: Any) -> None:
             pipe.send((task, int(done), int(total)))
 
     try:
-        pipe.send(work(progress))
+        ending: Outcome | Fault = work(progress)
     except BrokenPipeError:
         _end_with_server()
     except Exception as error:
-        pipe.send(fault_of(error))
+        ending = fault_of(error)
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it is ending anyway, and must be left to tidy up
+    with contextlib.suppress(BrokenPipeError):
+        pipe.send(ending)
 
 
-def _end_with_server() -> None:
+def _stop(*_: object) -> None:
+    """By an exception, so that the job can stop its own workers. In a finaliser, that would be printed."""
+    sys.unraisablehook = lambda _: None
+    sys.exit(1)
+
+
+def _end_with_server() -> NoReturn:
     """A server that is killed outright can neither stop its job nor delete the uploads."""
     if server := multiprocessing.parent_process():
         server.join()
         tempfile.tempdir = None  # the server's again
         delete_abandoned(wait=1)  # its locks may outlast its pipes by a moment
-        os._exit(1)
+    os._exit(1)

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from samehand.errors import Remedy
 from samehand.features.batch import TokenizedBatch
 from samehand.features.copied import RUN_WORDS, find_in_templates
 from samehand.features.lexicon import Lexicon
@@ -29,7 +30,7 @@ def shared_passages(
     if common:
         notes.append(
             f'Many writers have the same passage, such as "{common[0]}". If it is the set question or a '
-            "template, pass it with --ignore."
+            f"template, {Remedy.IGNORE}"
         )
     found = []
     for first, second in pairs[:_MOST_PAIRS]:
