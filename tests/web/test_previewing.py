@@ -111,6 +111,18 @@ def test_corrections_reach_the_result_which_says_what_was_left_out(page, user, s
         expect(user.result.locator("body")).to_contain_text(note)
 
 
+def test_a_correction_goes_with_its_file(user):
+    user.open("Attribute")
+    field = user.field("Known authors")
+    user.choose("Known authors", {"essay.txt": "Some words."})
+    field.get_by_label("Author of essay.txt").fill("Ann")
+    user.page.keyboard.press("Enter")
+    expect(field).to_contain_text("1 author")
+    user.press("Remove essay.txt")
+    user.choose("Known authors", {"essay.txt": "Another writer's words."})
+    expect(field.get_by_role("alert")).to_contain_text("its author is not given")
+
+
 def test_a_column_can_be_chosen_and_a_consensus_tree_drawn(page, user, samples):
     rows = (json.dumps({"file": name, "body": text}) for name, text in samples["cluster"]["texts"].items())
     user.open("Cluster")

@@ -124,7 +124,7 @@ export class TextInput extends HTMLElement {
   }
 
   #add(entries) {
-    const wanted = entries.filter(([name]) => !CLUTTER.test(name));
+    const wanted = entries.filter(([name]) => !CLUTTER.test(name)).sort(([a], [b]) => a.localeCompare(b));
     if (!wanted.length) return this.complain("There are no files in that.\nChoose a folder that holds the texts.");
     if (!this.many && wanted.length > 1) return this.complain(`That is ${wanted.length} files.\nGive just one here.`);
     this.#own();
@@ -180,6 +180,7 @@ export class TextInput extends HTMLElement {
 
   removeFiles(files) {
     this.files = this.files.filter((held) => !files.includes(held));
+    for (const held of files) this.preview.forgetChoices(held);
     this.#note([]);
     this.#filesChanged();
   }

@@ -37,6 +37,13 @@ export class Preview {
     this.refresh();
   }
 
+  // So that another file of the same name does not inherit them.
+  forgetChoices({ group, name }) {
+    const key = `${group}/${name}`;
+    delete this.choices.authors[key];
+    this.choices.left_out = this.choices.left_out.filter((other) => other !== key);
+  }
+
   choicesFor(entries) {
     return { ...this.choices, groups: entries.map(({ group }) => group) };
   }
@@ -78,12 +85,12 @@ export class Preview {
     const scroll = this.box.querySelector(".rows")?.scrollTop ?? 0;
     const people = authors.map(({ name, texts, words }) => `${name} (${plural(texts, "text")}, ${plural(words, "word")})`);
     const parts = [
+      this.#leaveOutBad(texts),
       summary && element("p", { className: "understood" }, `Read as ${summary}.`),
       people.length && element("p", { className: "authors" }, people.join(" · ")),
       ...notes.map((note) => element("p", { className: "faint" }, note)),
       ...tables.map((table) => this.#columns(table)),
       texts.length && this.#list(texts),
-      this.#leaveOutBad(texts),
     ].filter(Boolean);
     const twin = active && parts.flatMap((part) => [...part.querySelectorAll("[aria-label]")]).find((own) => own.ariaLabel === active.ariaLabel);
     const typing = twin && active.type === "text";
