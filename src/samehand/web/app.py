@@ -15,12 +15,14 @@ from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable
 from samehand.files.inputs import MEGABYTE
-from samehand.verifier.storage import load_model, model_folder
+from samehand.verifier.population.storage import load_model
+from samehand.verifier.storage import model_folder
 from samehand.web.comparing import comparing_routes
 from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of
 from samehand.web.guard import Guard, refusal
 from samehand.web.jobs import Jobs
+from samehand.web.previewing import previewing_routes
 from samehand.web.queueing import queueing_routes
 from samehand.web.shapes import REFUSALS
 
@@ -53,7 +55,8 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
         exception_handlers=dict.fromkeys((SamehandError, RequestValidationError, HTTPException), _refuse),
     )
     app.add_middleware(Guard, token=token)
-    for routes in comparing_routes(loaded), queueing_routes(jobs, model and model_folder(model).resolve()):
+    folder = model and model_folder(model).resolve()
+    for routes in comparing_routes(loaded, jobs), previewing_routes(), queueing_routes(jobs, folder):
         app.include_router(routes, prefix="/api", responses=REFUSALS)
     app.get("/api/examples", include_in_schema=False)(examples)
     app.mount("/static", StaticFiles(directory=_STATIC))
@@ -73,5 +76,5 @@ async def _refuse(request: Request, error: Exception) -> Response:
     # FastAPI's own answer would repeat the input.
     first = error.errors()[0]
     field = next((printable(part) for part in first["loc"][1:2] if isinstance(part, str)), None)
-    detail = f"{field or 'The request'}: {printable(first['msg'])}.\nCorrect it; /openapi.json has its form."
+    detail = f"{field or 'The request'}: {printable(first['msg'])}.\nCorrect it, and send it again."
     return refusal(422, Fault(detail, field))
