@@ -28,12 +28,9 @@ def segmentation_figure(result: Segmentation, narrow: bool = False) -> Figure:
     names = _leading(result)
     key = [label(name, 30) for name in names] + [NOBODY, "other candidates"] * bool(names)
     height = max(5, rows(key, 0.06)[1] + 0.5) if names else 3
-<<<<<<< HEAD
+    height += 1.2 * bool(names and result.headings)
     size = (PHONE, height + 0.2 * len(key)) if narrow else (8 + inches(key), height)
     with drawing(*size) as figure:
-=======
-    with drawing(8 + inches(key), height + 1.2 * bool(names and result.headings)) as figure:
->>>>>>> stylo
         panels = figure.subplots(1 + bool(names), sharex=True, squeeze=False)[:, 0]
         top = panels[0]
         for number, part in enumerate(result.segments):
@@ -43,11 +40,7 @@ def segmentation_figure(result: Segmentation, narrow: bool = False) -> Figure:
             )
             if part.probability and len(result.changes) <= _NUMBERED:
                 top.annotate(
-<<<<<<< HEAD
-                    f"¶ {part.start + 1}",
-=======
-                    label(result.headings[part.start], 12) if result.headings else f"¶ {part.start}",
->>>>>>> stylo
+                    label(result.headings[part.start], 12) if result.headings else f"¶ {part.start + 1}",
                     (start, part.probability),
                     (0, 2),
                     textcoords="offset points",
@@ -55,12 +48,10 @@ def segmentation_figure(result: Segmentation, narrow: bool = False) -> Figure:
                 )
         shades = ["black" if place in result.changes else GREY for place in range(len(result.chances))]
         top.vlines(result.starts[:-1], 0, result.chances, colors=shades, linewidth=1.5)
-<<<<<<< HEAD
-        title = "Chance that the author changes at each paragraph"
-        top.set(title=label(title, 28 if narrow else 60), ylim=(0, 1.1))
-=======
-        top.set(title=f"Chance that the author changes at each {result.unit}", ylim=(0, 1.1))
->>>>>>> stylo
+        top.set(
+            title=label(f"Chance that the author changes at each {result.unit}", 28 if narrow else 60),
+            ylim=(0, 1.1),
+        )
         if names:
             _draw_rolling(panels[1], result, names, narrow)
         for axes in panels:
@@ -99,15 +90,8 @@ def _draw_rolling(axes: Axes, result: Segmentation, names: list[str], narrow: bo
     ]
     key, shades, heights = zip(*layers, strict=True)
     handles = axes.stackplot(places, *heights, colors=shades)
-<<<<<<< HEAD
-    axes.set(
-        title=label("Rolling attribution: each candidate's probability", 28 if narrow else 60), ylim=(0, 1)
-    )
+    kind = f"Attribution of each {result.unit}" if windows[0].heading else "Rolling attribution"
+    axes.set(title=label(f"{kind}: each candidate's probability", 28 if narrow else 60), ylim=(0, 1))
     axes.figure.legend(
         handles[::-1], key[::-1], loc="outside lower center" if narrow else "outside right lower"
     )
-=======
-    kind = f"Attribution of each {result.unit}" if windows[0].heading else "Rolling attribution"
-    axes.set(title=f"{kind}: each candidate's probability", ylim=(0, 1))
-    axes.figure.legend(handles[::-1], key[::-1], loc="outside right lower")
->>>>>>> stylo

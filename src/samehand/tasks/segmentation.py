@@ -83,7 +83,7 @@ class Segmentation(Printed):
     def span(self, part: Segment) -> str:
         if self.headings:
             return " to ".join(dict.fromkeys([self.headings[part.start], self.headings[part.stop - 1]]))
-        return f"Paragraphs {part.start} to {part.stop - 1}"
+        return f"Paragraphs {part.start + 1} to {part.stop}"
 
     @property
     def runs(self) -> list[tuple[int, int, str]]:
@@ -127,10 +127,6 @@ class Segmentation(Printed):
             chance = "" if part.probability is None else f", change {percent(part.probability)}"
             author = f" Author: {part.attribution.headline}." if part.attribution else ""
             size = counted(part.words, "word")
-<<<<<<< HEAD
-            yield f'  Paragraphs {part.start + 1} to {part.stop} ({size}{chance}): "{part.opening}"{author}'
-        if self.rolling:
-=======
             yield f'  {self.span(part)} ({size}{chance}): "{part.opening}"{author}'
         if self.rolling and self.rolling[0].heading:
             yield f"Attribution of each {self.unit}"
@@ -139,7 +135,6 @@ class Segmentation(Printed):
             )
             yield str(self.check)
         elif self.rolling:
->>>>>>> stylo
             yield "Rolling attribution"
             yield from (f"  Words {start:,} to {stop:,}: {name}" for start, stop, name in self.runs)
             yield str(self.check)
@@ -187,16 +182,10 @@ def segment(
 
     cautions = list(_cautions(starts, codes, detector is not None))
     if not changes and not detector and chances.sum() > _NOTABLE:
-<<<<<<< HEAD
-        cautions.append(
-            f"A change near paragraph {chances.argmax() + 1} is possible ({percent(chances.sum())})."
-        )
-=======
-        place = headings[chances.argmax()] if headings else f"paragraph {chances.argmax()}"
+        place = headings[chances.argmax()] if headings else f"paragraph {chances.argmax() + 1}"
         cautions.append(f"A change near {place} is possible ({percent(chances.sum())}).")
     if not isinstance(text, Document):
         cautions += left_out_notes(name, [document.left_out])
->>>>>>> stylo
 
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None

@@ -18,7 +18,7 @@ _EXAMPLES = {"roberta": "distilbert/distilroberta-base", "bert": "sentence-trans
 
 
 def load_pretrained(name: str, family: str, kind: str, layers: int | None, **options: Any) -> tuple[Any, Any]:
-    """The model as the class `kind` of transformers, with its first `layers` or with all; and its tokeniser."""
+    """The model, as the class `kind` and with its first `layers` or all, and its tokeniser."""
     try:
         import transformers
     except ImportError as error:
