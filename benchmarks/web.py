@@ -67,7 +67,7 @@ def ask(port: int, seconds: float, *, explain: bool = False) -> list[float]:
             try:
                 connection.request("POST", "/api/compare", body, {"Content-Type": "application/json"})
                 answered = "verdict" in json.load(connection.getresponse())
-            except (OSError, HTTPException, ValueError):
+            except OSError, HTTPException, ValueError:
                 answered = False
                 connection.close()
             waits.append(1000 * (time.perf_counter() - start) if answered else np.nan)

@@ -26,7 +26,7 @@ def by_formula(table, distance):
         "burrows": lambda a, b: sum(abs(a[i] - b[i]) for i in range(n)) / n,
         "eder": lambda a, b: sum(abs(a[i - 1] - b[i - 1]) * (n - i + 2) / n for i in range(1, n + 1)),
         "cosine": lambda a, b: 1 - np.dot(a, b) / np.sqrt(np.dot(a, a) * np.dot(b, b)),
-        "minmax": lambda a, b: 1 - sum(map(min, a, b)) / sum(map(max, a, b)),
+        "minmax": lambda a, b: 1 - sum(map(min, a, b, strict=False)) / sum(map(max, a, b, strict=False)),
     }[distance]
     return squareform([formula(a, b) for a, b in combinations(table if distance == "minmax" else z, 2)])
 

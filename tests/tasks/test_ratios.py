@@ -11,7 +11,7 @@ def test_a_shared_name_moves_a_trained_models_ratio_but_not_that_of_the_tasks(wr
         return [f"{name} {first}"], [f"{name if shared else 'Ulbrecht'} {second}"]
 
     labels = [row % 3 == 0 for row in range(120)]
-    model = Verifier().fit([(a, b) for (a,), b in map(pair, range(120), labels)], labels).model_
+    model = Verifier().fit([(a, b) for (a,), b in map(pair, range(120), labels, strict=False)], labels).model_
     pairs = [pair(900, True), pair(900, False)]
     with_name, without = model.log10_lr(pairs)
     assert with_name > without + 1

@@ -1,7 +1,5 @@
 """Measure one system's answers on labelled pairs."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The verifier and the recipes behind one interface, as commands choose, train and run them."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

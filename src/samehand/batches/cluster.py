@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from samehand import __version__
-from samehand.batches.workers import Part, WorkStopped, in_order, work
+from samehand.batches.workers import WorkStopped, in_order, work
 from samehand.errors import SamehandError
 from samehand.files import printable
 
@@ -16,7 +16,7 @@ _CONNECTING = 10  # seconds
 _WITHOUT_WORKERS = 60
 
 
-def on_cluster(pickled: bytes, parts: Iterable[Part], address: str) -> Iterator[tuple[Part, Any]]:
+def on_cluster[Part](pickled: bytes, parts: Iterable[Part], address: str) -> Iterator[tuple[Part, Any]]:
     try:
         import dask.config
         from distributed import Client, KilledWorker

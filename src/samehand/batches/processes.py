@@ -9,7 +9,7 @@ from typing import Any
 
 import loky
 
-from samehand.batches.workers import Part, WorkStopped, cores, in_order, work
+from samehand.batches.workers import WorkStopped, cores, in_order, work
 
 _MOST_PROCESSES = 16  # about as many as one reader can feed
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
@@ -23,7 +23,7 @@ def processes() -> int:
     return min(cores(), loky.cpu_count(), _MOST_PROCESSES)
 
 
-def on_processes(pickled: bytes, parts: Iterable[Part]) -> Iterator[tuple[Part, Any]]:
+def on_processes[Part](pickled: bytes, parts: Iterable[Part]) -> Iterator[tuple[Part, Any]]:
     count = processes()
     pool = loky.ProcessPoolExecutor(
         count, initializer=_begin, initargs=(pickled, os.getpid()), env=_ONE_THREAD | _KEPT_MEMORY

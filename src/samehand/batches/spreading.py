@@ -3,18 +3,14 @@
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
-from typing import TypeVar
 
-from samehand.batches.workers import Part, Result
 from samehand.files import Collection, Pairs
 from samehand.progress import Progress
-
-Rows = TypeVar("Rows", Pairs, Collection)
 
 _FEW = 6  # parts; threads finish these before processes would have paid for their start
 
 
-def spread(
+def spread[Part, Result](
     function: Callable[[Part], Result], parts: Iterable[Part], scheduler: str | None = None
 ) -> Iterator[tuple[Part, Result]]:
     """Each part with the function's result, in order: on this machine's cores, or on a Dask cluster.
@@ -36,7 +32,7 @@ def spread(
     return ((part, function(part)) for part in parts)
 
 
-def with_progress(
+def with_progress[Rows: (Pairs, Collection), Result](
     done: Iterable[tuple[Rows, Result]], task: str, progress: Progress
 ) -> Iterator[tuple[Rows, Result]]:
     """Until the input's end, the total is judged by the share of it that has been read."""

@@ -4,18 +4,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
-from samehand.batches.workers import Result, cores, in_order
+from samehand.batches.workers import cores, in_order
 from samehand.files.parts import in_parts
-
-Item = TypeVar("Item")
 
 _CHARACTERS = 400_000  # in a batch: large enough to hide Python's overhead, small enough for the cache
 _MOST_THREADS = 8  # past this they only wait for the lock, and each holds a batch in memory
 
 
-def in_batches(
+def in_batches[Item, Result](
     function: Callable[[list[Item]], Result], items: Iterable[Item], size: Callable[[Item], int]
 ) -> Iterator[Result]:
     """The function's result for each batch, in order. `size` gives an item's characters."""

@@ -6,12 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from samehand.errors import SamehandError
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 _is_worker = ContextVar("is_worker", default=False)
 
@@ -27,7 +24,7 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_order(
+def in_order[Part, Result](
     start: Callable[[Part], Callable[[], Result]], parts: Iterable[Part], ahead: Callable[[], int]
 ) -> Iterator[tuple[Part, Result]]:
     """Keep only so many parts `ahead` under way. `start` returns what waits for a part's result."""

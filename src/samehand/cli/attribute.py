@@ -33,7 +33,7 @@ def attribute(
     metadata: options.MetadataOption = None,
     as_json: options.JsonOption = False,
     *,
-    delta: "DeltaSettings | None",
+    delta: DeltaSettings | None,
     columns: Columns,
 ) -> None:
     """Which of the known authors wrote each QUESTIONED text, if any did?"""
@@ -79,7 +79,7 @@ def attribute(
     task.show(result, as_json=as_json, printed=printed)
 
 
-def _classifier(recipe: str | None, delta: "DeltaSettings | None") -> Any:
+def _classifier(recipe: str | None, delta: DeltaSettings | None) -> Any:
     if delta:
         return delta.classifier()
     if recipe == "impostors":

@@ -36,7 +36,7 @@ def cluster(
     loadings: LoadingsOption = None,
     as_json: options.JsonOption = False,
     *,
-    delta: "DeltaSettings | None",
+    delta: DeltaSettings | None,
     columns: Columns,
 ) -> None:
     """Group TEXTS by author, without being told how many authors there are."""

@@ -1,6 +1,7 @@
 """The options of `--recipe delta`, which attribute, cluster and segment share."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -64,7 +65,8 @@ def with_delta(*, samples: bool = True, trees: bool = False) -> Callable[[Callab
                 )
             return command(**arguments, delta=None)
 
-        signature = inspect.signature(command)
+        # The type of `delta` is imported for type checkers only, to keep the start-up quick.
+        signature = inspect.signature(command, annotation_format=Format.FORWARDREF)
         own = [parameter for parameter in signature.parameters.values() if parameter.name != "delta"]
         added = [
             inspect.Parameter(

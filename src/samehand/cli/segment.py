@@ -47,7 +47,7 @@ def segment(
     metadata: options.MetadataOption = None,
     as_json: options.JsonOption = False,
     *,
-    delta: "DeltaSettings | None",
+    delta: DeltaSettings | None,
     columns: Columns,
 ) -> None:
     """Where does the author change inside TEXT?"""
@@ -110,7 +110,7 @@ def segment(
     task.show(result, as_json=as_json, printed=printed)
 
 
-def _solve(folder: Path, output: Path, train: Path | None, model: "Model") -> None:
+def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None:
     from samehand.files.style_change import check_solutions, read_problems, write_solutions
     from samehand.tasks.changes import solve
     from samehand.tasks.paragraph_authors import paragraph_authors
@@ -128,7 +128,7 @@ def _solve(folder: Path, output: Path, train: Path | None, model: "Model") -> No
     note(f"{output}: {len(solutions):,} solutions, with {sum(map(sum, solutions.values())):,} changes.")
 
 
-def _detector(train: Path | None, model: "Model") -> "ChangeDetector | None":
+def _detector(train: Path | None, model: Model) -> ChangeDetector | None:
     from samehand.files.style_change import read_problems
     from samehand.tasks.changes import ChangeDetector
 

@@ -45,7 +45,7 @@ def chosen_systems(
     settings: Sequence[str] | None,
     style_only: bool,
     ignore: Sequence[Path] | None,
-) -> "list[System]":
+) -> list[System]:
     from samehand.analysis.systems import choose_systems
     from samehand.recipes.catalogue import read_assignments
 
@@ -59,7 +59,7 @@ def chosen_system(
     settings: Sequence[str] | None,
     style_only: bool,
     ignore: Sequence[Path] | None,
-) -> "System":
+) -> System:
     system, *others = chosen_systems(model, [] if recipe is None else [recipe], settings, style_only, ignore)
     if others:
         raise SamehandError(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -12,8 +12,6 @@ from samehand.errors import SamehandError
 from samehand.files import Collection, Columns, check_output, check_table_output, read_collection
 from samehand.files.inputs import display_name, is_standard_stream
 from samehand.files.notes import left_out_notes
-
-Result = TypeVar("Result", bound=Any)
 
 TableOutput = Annotated[
     Path | None, Option("-o", "--output", metavar="OUT", help='A table to write, or "-".')
@@ -58,7 +56,7 @@ def read_known(source: Path, columns: Columns, metadata: Path | None) -> Collect
     return known
 
 
-def with_left_out(result: Result, inputs: Sequence[Collection], *, in_words: bool) -> Result:
+def with_left_out[Result: Any](result: Result, inputs: Sequence[Collection], *, in_words: bool) -> Result:
     """Add what was left out to a result's cautions. Unless it is shown `in_words`, say it too."""
     said = [note for texts in inputs for note in left_out_notes(texts.name, texts.left_out)]
     notes([] if in_words else said)

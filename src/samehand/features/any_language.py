@@ -4,8 +4,6 @@ Each score asks how much more two texts differ than two samples of one text woul
 in every language, which is what lets a calibration on some languages serve for others.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

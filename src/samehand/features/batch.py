@@ -1,7 +1,5 @@
 """Texts read against a lexicon, with all that is not evidence of style marked and left out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

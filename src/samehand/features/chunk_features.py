@@ -1,7 +1,5 @@
 """Features of each chunk of a text, in any language. They add up, so any side is a sum of rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

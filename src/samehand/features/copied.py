@@ -1,7 +1,5 @@
 """Find the runs that two sides of a pair share, and those that one side repeats. Neither is style."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

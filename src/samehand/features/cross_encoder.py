@@ -3,8 +3,6 @@
 It sees names and topic, so it counts only in a model that was fitted to labels which reward them.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise

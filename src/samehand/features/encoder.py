@@ -1,7 +1,5 @@
 """The style encoder: a small convolutional network over style symbols."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property

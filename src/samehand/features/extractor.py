@@ -1,7 +1,5 @@
 """Everything that the channels need to know of a text, and the scores of two such profiles."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

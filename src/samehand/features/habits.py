@@ -1,7 +1,5 @@
 """Small habits: which function words, marks, capitals and word endings a writer uses, and in what order."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -4,8 +4,6 @@ Integers are three times as quick. Their steps are fixed when the model is built
 depend on its batch (Jacob et al. 2018).
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 

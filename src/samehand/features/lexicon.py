@@ -4,8 +4,6 @@ Style channels see a placeholder for every name, rare word and topic word, so th
 texts share one.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property

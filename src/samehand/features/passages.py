@@ -1,7 +1,5 @@
 """Texts as the style channels see them: symbols, end to end, with gaps between."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

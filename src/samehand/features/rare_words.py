@@ -1,7 +1,5 @@
 """Names, rare words and topic words that two texts share. They show a common subject, not a common hand."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -4,8 +4,6 @@ The place comes from rates of function words and marks (Biber 1988), and not fro
 trained to look past the kind.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

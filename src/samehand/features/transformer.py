@@ -1,7 +1,5 @@
 """The thorough model's second encoder: a transformer over the same symbols, with integer weights."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -5,8 +5,6 @@ within texts, between one side's texts, and between the sides. Only differences 
 sides share cancels, and no population's mean is needed.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

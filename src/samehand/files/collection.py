@@ -62,13 +62,13 @@ class Collection:
         """Which authors were found, and by which rule."""
         return authors_notes(self.name, Counter(self.authors or ()), self.author_rule)
 
-    def with_unified_authors(self) -> "Collection":
+    def with_unified_authors(self) -> Collection:
         """With one spelling for each."""
         spellings = Spellings()
         authors = self.authors and spellings.unified(self.authors)
         return replace(self, authors=authors, notes=self.notes + spellings.notes(self.name))
 
-    def cleaned(self) -> "Collection":
+    def cleaned(self) -> Collection:
         """With only the authors' own prose. Texts that have an account of what was `left_out` are clean."""
         if self.left_out:
             return self
@@ -166,7 +166,9 @@ def raw_texts(table: Table, columns: Columns, authors: bool, titles: Names | Non
 
     bad_rows, remedies = {}, [OVERFULL_REMEDY] * bool(table.overfull)
     for at, cell in enumerate(table.cells[text_column]):
-        errors = list(filter(None, map(error_in, _NEEDED, (texts[at], documents[at], names[at]))))
+        errors = list(
+            filter(None, map(error_in, _NEEDED, (texts[at], documents[at], names[at]), strict=False))
+        )
         if errors[-1:] == [error_in("author", names[at])] and not authors:  # it was looked up, and is unknown
             errors, names[at] = errors[:-1], ""
         needed = texts[at], documents[at], names[at] or not authors

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import groupby
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from samehand.errors import SamehandError
 from samehand.files.terminal import quoted
@@ -20,8 +20,6 @@ class Checked(Protocol):
     @property
     def remedies(self) -> Sequence[str]: ...
 
-
-Part = TypeVar("Part", bound=Checked)
 
 _FAULT = re.compile(r'(?P<source>.*?)(?:, row (?P<row>\d+)(?: \(ID ".*?"\))?)?: (?P<cause>.*)', re.DOTALL)
 _PARTICULARS = re.compile(r'"[^"]*"|\d[\d,]*')
@@ -84,7 +82,7 @@ def check_rows(faults: Collection[str], remedies: Iterable[str]) -> None:
         raise refusal(faults, remedies)
 
 
-def without_faults(parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
+def without_faults[Part: Checked](parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
     """The parts before the first bad row. From there on they are only checked, and then all are refused."""
     faults: list[str] = []
     remedies: list[str] = []

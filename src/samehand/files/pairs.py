@@ -59,7 +59,7 @@ class Pairs:
     def good_rows(self) -> list[int]:
         return [at for at in range(len(self)) if at not in self.bad_rows]
 
-    def cleaned(self) -> "Pairs":
+    def cleaned(self) -> Pairs:
         """With only the authors' own prose. Pairs that have an account of what was `left_out` are clean."""
         if self.left_out:
             return self

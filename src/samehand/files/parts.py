@@ -1,15 +1,12 @@
 """Cut a long input into parts, so that only a few are in memory at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 PART = 2_000_000  # characters: about a third of a second's work for one core
 ITEM = 100  # what a row costs besides its characters
 
 
-def in_parts(
+def in_parts[Item](
     items: Iterable[Item], size: Callable[[Item], int], most: int | None = None
 ) -> Iterator[list[Item]]:
     """Lists of about `most` characters, by default `PART`. `size` gives an item's."""

@@ -109,5 +109,5 @@ def _format(path: Path) -> str | None:
             return None
         with path.open("rb") as file:
             return format_of(file.read(HEAD), path.name, file)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return None  # reading it in the usual way will say what is wrong

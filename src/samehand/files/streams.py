@@ -11,7 +11,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from samehand.errors import Remedy
 from samehand.files import pan
@@ -41,8 +41,6 @@ from samehand.files.tables.table import Table
 from samehand.files.texts import named_documents
 from samehand.files.zips import Member
 
-Part = TypeVar("Part", Pairs, Collection)
-Done = TypeVar("Done")
 Accounts = list[tuple[LeftOut, ...]]
 # Gives each list of files with what a function makes of it, in order, perhaps on several cores.
 FileReader = Callable[
@@ -71,12 +69,12 @@ USUAL = Options()
 
 
 @dataclass(frozen=True)
-class Stream(Generic[Part]):
+class Stream[Part: (Pairs, Collection)]:
     sources: tuple[Path, ...]
     parts: Iterator[Part]
 
     @classmethod
-    def begun(cls, sources: tuple[Path, ...], parts: Iterator[Part]) -> "Stream[Part]":
+    def begun(cls, sources: tuple[Path, ...], parts: Iterator[Part]) -> Stream[Part]:
         """Reads the first part now, so that a wrong file or header is met before any long work."""
         return cls(sources, chain(list(islice(parts, 1)), parts))
 
@@ -120,7 +118,7 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
     )
 
 
-def on_cleaned(work: Callable[[Collection], Done], part: Collection) -> tuple[Done, Accounts]:
+def on_cleaned[Done](work: Callable[[Collection], Done], part: Collection) -> tuple[Done, Accounts]:
     """Clean a part on the core that takes it. Gives what `work` makes of it, and what was newly left out."""
     cleaned = part.cleaned()
     return work(cleaned), [] if part.left_out else list(filter(None, cleaned.left_out))
@@ -173,7 +171,9 @@ def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[in
         )
 
 
-def _unique(parts: Iterable[tuple[Part, Sequence[int]]], what: str) -> Iterator[Part]:
+def _unique[Part: (Pairs, Collection)](
+    parts: Iterable[tuple[Part, Sequence[int]]], what: str
+) -> Iterator[Part]:
     """Each part comes with the numbers of its rows. After a repeat, parts are only checked."""
     faults, remedies = list[str](), list[str]()
     with closing(Names(what)) as names:

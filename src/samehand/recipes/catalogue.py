@@ -60,13 +60,13 @@ def describe_recipe(name: str) -> dict[str, Any]:
     return {"name": name, "description": RECIPES[name].description, "settings": settings, "install": install}
 
 
-def recipe_class(name: str) -> "type[Recipe]":
+def recipe_class(name: str) -> type[Recipe]:
     if name not in RECIPES:
         raise SamehandError(f"There is no recipe {quoted(name)}.\nChoose from: {', '.join(RECIPES)}.")
     return getattr(import_module(f"samehand.recipes.{RECIPES[name].module}"), RECIPES[name].title)
 
 
-def make_recipe(name: str, /, **settings: Any) -> "Recipe":
+def make_recipe(name: str, /, **settings: Any) -> Recipe:
     """An unfitted recipe. A setting may be spelt as on the command line, such as "1,2" for (1, 2)."""
     from samehand.recipes.settings import parsed
 

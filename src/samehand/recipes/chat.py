@@ -112,7 +112,7 @@ class Chat(Part):
                     **dict.fromkeys((401, 403), f"Check the key in {KEY_VARIABLE}."),
                     429: "That is its rate limit or quota: wait, or raise the retries setting.",
                 }.get(error.status_code, "Check the model's name, and the URL, which usually ends in /v1.")
-            except (AttributeError, IndexError, TypeError, ValueError):
+            except AttributeError, IndexError, TypeError, ValueError:
                 cause, remedy = "the reply is no chat completion", "Check the URL, which usually ends in /v1."
             raise SamehandError(f"{self.endpoint}: {cause}.\n{remedy} {_RESUME}") from None
         raise QuestionRefused(self.endpoint, "; ".join(dict.fromkeys(reasons)))

@@ -139,7 +139,7 @@ class Recipe(ClassifierMixin, Part):
         save_recipe(self, folder, inputs)
 
     @staticmethod
-    def load(folder: PathLike, **options: Any) -> "Recipe":
+    def load(folder: PathLike, **options: Any) -> Recipe:
         """See `load_recipe`."""
         from samehand.recipes.storage import load_recipe
 

@@ -54,7 +54,7 @@ def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]
             raise SamehandError(f"{name} has no setting {key!r}.\nIts settings and their defaults: {listed}.")
         try:
             values[setting] = _parse(hints[setting], value)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise SamehandError(
                 f"{name}: {setting} cannot be {value!r}.\nGive {allowed(hints[setting])}."
             ) from None

@@ -3,11 +3,8 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
 
 from samehand.progress import Progress, silent
-
-Item = TypeVar("Item")
 
 _WATCHER: ContextVar[Progress] = ContextVar("watcher", default=silent)
 
@@ -22,7 +19,7 @@ def watching(progress: Progress) -> Iterator[None]:
         _WATCHER.reset(token)
 
 
-def tracked(task: str, items: Collection[Item]) -> Iterator[Item]:
+def tracked[Item](task: str, items: Collection[Item]) -> Iterator[Item]:
     for done, item in enumerate(items, 1):
         yield item
         _WATCHER.get()(task, done, len(items))

@@ -47,7 +47,7 @@ def _installed() -> Iterator[FT2Font]:
     for path in sorted(font_manager.findSystemFonts()):
         try:
             font = FT2Font(path)
-        except (OSError, RuntimeError):
+        except OSError, RuntimeError:
             continue
         # "Last Resort" has every letter, as a box.
         if font.scalable and "lastresort" not in font.family_name.lower().replace(" ", ""):

@@ -97,4 +97,4 @@ def _table(rows: Sequence[Sequence[object]]) -> str:
     """Never wrapped or cut to the terminal's width, so that it can be pasted and searched."""
     cells = [[" ".join(str(cell).split()) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in cells)

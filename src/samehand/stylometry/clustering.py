@@ -1,7 +1,5 @@
 """Cluster texts by Delta: one tree, or the consensus of the trees over a range of most frequent words."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace

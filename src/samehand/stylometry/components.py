@@ -1,7 +1,5 @@
 """The first two principal components of a table of z-scores, which are those of its correlation matrix."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """Which of these candidates wrote each text, if any did?"""
 
-from __future__ import annotations
-
 from typing import Any
 
 from samehand.errors import Remedy, SamehandError

@@ -1,7 +1,5 @@
 """What the two sides of each paragraph break say about a change of author there."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import cache
 

@@ -1,7 +1,5 @@
 """The candidates of one attribution, and what their known texts teach."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property

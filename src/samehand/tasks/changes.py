@@ -1,7 +1,5 @@
 """Decide which paragraph breaks are changes of author."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Which of these texts have one author?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """The majority-rule consensus of several trees (Margush and McMorris 1981)."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Which words does one set of texts prefer, and which does it avoid, against another?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any

@@ -1,7 +1,5 @@
 """How far apart the texts of a collection are, and how that varies when its features are drawn again."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What a collection's texts are counted by, and how alike that makes any two of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 

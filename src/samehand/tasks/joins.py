@@ -1,7 +1,5 @@
 """At each join of a tree, the evidence that both of its branches have one author."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Turn what the known texts teach, and what the verifier says, into an answer for each questioned text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Did any of the candidates write it? Only style may say so."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache

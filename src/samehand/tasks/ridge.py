@@ -1,7 +1,5 @@
 """What separates some candidates: kernel ridge regression, whose leave-out answers cost no second fit."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Where does the author change inside one document?"""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
 from itertools import pairwise

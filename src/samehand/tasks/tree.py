@@ -1,7 +1,5 @@
 """A tree of texts: its branches, their support, its best cut, and Newick."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass

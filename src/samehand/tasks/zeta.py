@@ -1,7 +1,5 @@
 """The words that each of two authors prefers and avoids: Craig's Zeta (Craig and Kinney 2009)."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass

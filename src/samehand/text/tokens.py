@@ -1,7 +1,5 @@
 """Split many texts into words and marks at once, as arrays of hashes."""
 
-from __future__ import annotations
-
 import sys
 import unicodedata
 from collections.abc import Sequence

@@ -35,7 +35,7 @@ from samehand.training.subjects import train_subjects
 from samehand.training.transformer import train_transformer
 from samehand.training.vocabulary import build_lexicon, topicality
 from samehand.training.works import Works
-from samehand.verifier.arrays import Part, from_arrays, to_arrays
+from samehand.verifier.arrays import from_arrays, to_arrays
 from samehand.verifier.authors import Text, with_several_works
 from samehand.verifier.model import Model
 from samehand.verifier.storage import model_digest
@@ -264,7 +264,7 @@ def _second(
     return TransformerBranch(transformer, train_head(sample, shares[writers], blocks, fewer, progress))
 
 
-def _stage(path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:
+def _stage[Part](path: Path, kind: type[Part], make: Callable[[], Part]) -> Part:
     """Make a part unless an earlier run has. It is always read back, so it has its stored precision."""
     if not path.exists():
         made = make()

@@ -1,7 +1,5 @@
 """The trials that a calibration is fitted to: every population, its closest strangers, and changed texts."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Train the head on pairs: one writer across works, against strangers of the same genre or thread."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

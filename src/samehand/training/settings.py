@@ -116,7 +116,7 @@ class Settings:
             try:
                 kind = type(values[name])
                 values[name] = tuple(map(int, value.split(","))) if kind is tuple else kind(value)
-            except (KeyError, ValueError):
+            except KeyError, ValueError:
                 usual = ", ".join(f"{name}={value}" for name, value in vars(cls()).items())
                 raise SamehandError(
                     f"Cannot set {assignment}.\nThe settings and their defaults: {usual}."

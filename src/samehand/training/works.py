@@ -1,7 +1,5 @@
 """The training texts as symbols, arranged for drawing crops quickly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

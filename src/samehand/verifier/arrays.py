@@ -1,12 +1,10 @@
 """Dataclasses of arrays to and from the flat names that safetensors stores."""
 
 from dataclasses import fields, is_dataclass
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
-
-Part = TypeVar("Part")
 
 _LARGE = 100_000  # numbers; a larger table of weights is stored at half precision
 
@@ -23,7 +21,7 @@ def to_arrays(part: Any, prefix: str = "") -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def from_arrays(kind: type[Part], arrays: dict[str, NDArray[Any]], prefix: str = "") -> Part:
+def from_arrays[Part](kind: type[Part], arrays: dict[str, NDArray[Any]], prefix: str = "") -> Part:
     values: dict[str, Any] = {}
     for name, hint in get_type_hints(kind).items():
         if type(None) in get_args(hint):

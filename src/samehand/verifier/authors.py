@@ -1,7 +1,5 @@
 """Texts with their authors, and the pairs that can be drawn from them."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

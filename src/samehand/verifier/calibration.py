@@ -4,8 +4,6 @@ A logistic regression gives the raw ratio. Similarity scores can be raised by an
 so the distance scores, which cannot, limit how far from 1 the ratio may go.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import Any
 

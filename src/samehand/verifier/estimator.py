@@ -1,7 +1,5 @@
 """The verifier as a scikit-learn classifier."""
 
-from __future__ import annotations
-
 from typing import Any, Self
 
 import numpy as np

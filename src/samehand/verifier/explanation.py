@@ -1,7 +1,5 @@
 """Why a comparison came out as it did. It costs more than the answer, so it is worked out when asked for."""
 
-from __future__ import annotations
-
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """A model: its feature extractor, its calibrations, and how its decisions are cut."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property

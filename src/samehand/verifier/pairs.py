@@ -1,7 +1,5 @@
 """Pairs of texts to all that the calibration is told about them. Every ratio starts here."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """What a model remembers of its calibration authors, so that an answer can be set beside theirs."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

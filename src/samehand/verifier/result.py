@@ -1,7 +1,5 @@
 """The answer to one comparison, as data and in plain words."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace

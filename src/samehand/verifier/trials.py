@@ -1,7 +1,5 @@
 """Cases with known answers, drawn from one population's texts: for calibration and for validation."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -172,7 +172,7 @@ def _follow(job: _Job, work: worker.Work, folder: Path) -> Outcome | Fault:
                 if isinstance(message, Outcome | Fault):
                     return message
                 job.status = Status(job.status.id, "running", *message)
-        except (EOFError, OSError):
+        except EOFError, OSError:
             pass
         finally:
             process.terminate()

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from samehand.files import Collection, Pairs, write_table
 from samehand.files.notes import left_out_notes
@@ -17,8 +17,6 @@ from samehand.web.choices import Choices
 from samehand.web.faults import blaming, worded
 from samehand.web.outcome import Outcome
 from samehand.web.reading import Authors, read_one_document, read_table_of_pairs, read_texts
-
-Result = TypeVar("Result", bound=Any)
 
 
 @dataclass(frozen=True)
@@ -123,7 +121,7 @@ def _notes(*inputs: Collection) -> list[str]:
     return [note for texts in inputs for note in (*texts.notes, *left_out_notes(texts.name, texts.left_out))]
 
 
-def _noting(result: Result, *notes: str) -> Result:
+def _noting[Result: Any](result: Result, *notes: str) -> Result:
     """As cautions, so that they stay with a page that is saved or printed."""
     return replace(result, cautions=tuple(dict.fromkeys(map(worded, (*result.cautions, *notes)))))
 

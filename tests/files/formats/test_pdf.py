@@ -103,7 +103,7 @@ def test_a_scanned_page_among_others_is_reported(kinds):
 def test_line_numbers_in_a_margin_go(kinds, x, step, drawn_apart):
     lines = [block(line, 700 - 14 * n) for n, line in enumerate(textwrap.wrap(" ".join(PARAGRAPHS * 2), 60))]
     numbers = [block(f"{n + 1}", 700 - 14 * n, x) * ((n + 1) % step == 0) for n in range(len(lines))]
-    drawn = lines + numbers if drawn_apart else map(str.__add__, numbers, lines)
+    drawn = lines + numbers if drawn_apart else map(str.__add__, numbers, lines, strict=False)
     document = parse_document(pdf("".join(drawn)), "a.pdf")
     assert document.text == parse_document(pdf("".join(lines)), "a.pdf").text
     assert kinds(document) == {"line numbers": len(lines) // step}

@@ -115,7 +115,7 @@ class _Body:
             return _WINGDINGS[code[-2:]]
         try:
             character = chr(int(code, 16))
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             character = "\0"
         if character.isprintable() or (tag == "symEx" and ord(character) > 0xFFFF):  # a newer emoji
             return character

@@ -18,7 +18,7 @@ def without_comments(text: str, tally: Tally) -> str:
     if (start := text.rfind("\n[a]")) > 0:
         labels = _COMMENT.findall(text, start)
         alphabet = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
-        if labels and all(map(str.__eq__, labels, alphabet)):
+        if labels and all(map(str.__eq__, labels, alphabet, strict=False)):
             text = _cut(text, start, _COMMENT_MARK, set(labels), COMMENTS, tally)
     if (start := text.rfind(_RULE + "[1]")) > 0:
         text = _cut(text, start, _NOTE_MARK, set(_NOTE.findall(text, start)), NOTES, tally)

@@ -98,7 +98,7 @@ def starts_with_header(path: Path, columns: Columns) -> bool:
         with path.open("rb") as stream:
             start = stream.read(4096)
         lines = start.decode(encoding_of(start, path.name), "ignore").splitlines()
-    except (OSError, SamehandError):
+    except OSError, SamehandError:
         return False  # reading it as a document will say what is wrong
     rows = (line.split(separator) for line in lines[:5] for separator in _SEPARATORS)
     return any(header_score(row, columns) >= 2 and not _PROSE.search(",".join(row)) for row in rows)

@@ -24,7 +24,7 @@ _WIDTH, _BATCH = 32, 32
 
 
 class _Twins(nn.Module):
-    def __init__(self, settings: "SequenceNetwork", features: int) -> None:
+    def __init__(self, settings: SequenceNetwork, features: int) -> None:
         super().__init__()
         self.recurrent = settings.kind == "recurrent"
         self.entry = (nn.Embedding if self.recurrent else nn.Linear)(settings.inputs_, _WIDTH)
@@ -62,7 +62,7 @@ class _Twins(nn.Module):
 
 
 def train_twins(
-    settings: "SequenceNetwork", sequences: Sequences, features: Doubles, labels: Labels
+    settings: SequenceNetwork, sequences: Sequences, features: Doubles, labels: Labels
 ) -> tuple[Weights, dict[str, list[float]]]:
     """The weights of the best epoch, and the loss curves."""
     torch.manual_seed(settings.seed)
@@ -91,7 +91,7 @@ def train_twins(
     return best, losses
 
 
-def run_twins(settings: "SequenceNetwork", sequences: Sequences, features: Doubles) -> Doubles:
+def run_twins(settings: SequenceNetwork, sequences: Sequences, features: Doubles) -> Doubles:
     twins = _Twins(settings, features.shape[1])
     twins.load_state_dict({name: torch.from_numpy(value) for name, value in settings.weights_.items()})
     return twins.to(choose_device(settings.device)).answers(sequences, features).cpu().numpy().astype(float)

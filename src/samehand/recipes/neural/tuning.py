@@ -23,7 +23,7 @@ _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout", "att
 
 
 def tune(
-    name: str, samples: Sequence[Sample], labels: Labels, settings: "TransformerClassifier", seed: int
+    name: str, samples: Sequence[Sample], labels: Labels, settings: TransformerClassifier, seed: int
 ) -> tuple[Transformer, list[float]]:
     """The tuned model, and its mean loss in each epoch."""
     device, counts, rng = choose_device(settings.device), np.bincount(labels), np.random.default_rng(seed)

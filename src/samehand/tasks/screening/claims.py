@@ -1,7 +1,5 @@
 """Weigh texts against claimed authors, with the claimed author left out of the population."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 

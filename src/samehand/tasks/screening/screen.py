@@ -1,7 +1,5 @@
 """Which of these new texts do not read like their claimed author's earlier ones?"""
 
-from __future__ import annotations
-
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

@@ -1,7 +1,5 @@
 """An index's folder. Only its description changes, in one step, so a reader sees all of a write or none."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import re

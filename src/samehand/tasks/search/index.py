@@ -1,7 +1,5 @@
 """What a program calls: `index`, `Index` and `search`."""
 
-from __future__ import annotations
-
 import dataclasses
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """A segment: some texts with their keys and sketches, in one safetensors file that never changes."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import zlib

@@ -1,7 +1,5 @@
 """A few hundred bytes that stand for a text's profile, so that thousands are weighed at once."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

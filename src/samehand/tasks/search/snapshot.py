@@ -1,7 +1,5 @@
 """An index as it was at one moment, whatever is written to it later."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path

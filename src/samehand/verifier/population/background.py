@@ -5,8 +5,6 @@ cosines with a cohort (S-norm; Matějka and others, 2017). Any of the population
 the mean and the cohort, which is how its own texts serve as trials.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -3,8 +3,6 @@
 The weights are regularised towards those of other populations, more strongly when there are few authors.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """A fitted population, and the evidence that it gives on pairs of texts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

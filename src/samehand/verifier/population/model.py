@@ -1,7 +1,5 @@
 """A model that weighs pairs against the user's population, as far as that fits each pair."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, replace

@@ -4,8 +4,6 @@ Whatever two texts share, and the population lacks, would count for one author. 
 the commonest features and along the axes that part kinds of writing, so those are checked first.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

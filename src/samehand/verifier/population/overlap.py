@@ -1,7 +1,5 @@
 """Find the population's authors who hold a case's own text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Reference texts, in whatever form they come, as each writer's works."""
 
-from __future__ import annotations
-
 import hashlib
 import os
 from collections import Counter, defaultdict

@@ -1,7 +1,5 @@
 """Trials among a population's own authors, each scored with its two authors left out."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
