@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features import cross_encoder, novelty, rare_words, registers
+from samehand.features import cross_encoder, frequent_words, novelty, rare_words, registers
 from samehand.features.batch import TokenizedBatch
 from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.encoder import Encoder, Floats, Head, unit
@@ -33,6 +33,7 @@ SCORES = {
     "length_gap": "lengths",
     **dict.fromkeys(DISTANCE_SCORES, "distance"),
     cross_encoder.SCORE: "topic",
+    **dict.fromkeys(frequent_words.SCORES, "habits"),
 }
 TEXT_NOVELTY_FEATURES = (*novelty.NOVELTY_FEATURES, "unfamiliar")
 NOVELTY_FEATURES = (*TEXT_NOVELTY_FEATURES, "registers")
@@ -80,6 +81,7 @@ class TextFeatures:
             np.abs(np.log((self.words + 1) / (other.words + 1))),
             distance_scores(self.variations, other.variations),
             np.zeros(len(self)),  # a cross-encoder needs the two texts themselves
+            np.zeros((len(self), len(frequent_words.SCORES))),  # for other languages
         ]
         return np.column_stack(columns).astype(np.float32)
 
@@ -109,6 +111,7 @@ class FeatureExtractor:
     subjects: Floats  # a vector for each symbol, topic words too
     second: TransformerBranch | None = None
     cross_encoder: CrossEncoder | None = None
+    word_lists: frequent_words.WordLists | None = None  # of other languages
 
     @property
     def readers(self) -> Sequence[FeatureExtractor | TransformerBranch]:

@@ -6,20 +6,24 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.features.extractor import FeatureExtractor
+from samehand.features import frequent_words
+from samehand.features.extractor import SCORES, FeatureExtractor
+from samehand.features.frequent_words import WordLists
 from samehand.features.languages import ENGLISH
 from samehand.progress import Progress
 from samehand.training.calibration import LEAST_POPULATIONS, calibrate, reference_writers
 from samehand.training.calibration_trials import Kind, Labelled, Sample, draw_trials
 from samehand.training.settings import Settings
 from samehand.training.tasks import fit_tasks
+from samehand.training.word_lists import fit_word_lists
 from samehand.verifier.authors import CHARACTERS, Text
 from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, pair_features
 from samehand.verifier.storage import load_model
 
-_FOREIGN_SHARE = 0.3  # of `calibration_pairs`: each language and genre is a population, so there are many
+_UNLISTED_SHARE = 0.15
+_FOREIGN_SHARE = 0.2  # of `calibration_pairs`: each language and genre is a population, so there are many
 
 
 def assemble(
@@ -37,7 +41,10 @@ def assemble(
     limits = None if _is_varied(trials) else load_model().calibration.limits
     calibration = calibrate(Sample.of(trials, quick, progress), settings, limits, progress)
     calibration = replace(calibration, writers=reference_writers(english, quick))
-    model = Model(quick, calibration, _other_languages(texts, quick, settings, progress), "")
+    foreign = [text for text in texts if text.language != ENGLISH]
+    lists, languages = _other_languages(foreign, quick, settings, progress)
+    quick, extractor = (replace(each, word_lists=lists) for each in (quick, extractor))
+    model = Model(quick, calibration, languages, "")
     model = replace(model, tasks=fit_tasks(english, model, progress) or load_model().tasks)
     if not (extractor.second or extractor.cross_encoder):
         return [model]
@@ -89,13 +96,37 @@ def _rescaled(
 
 def _other_languages(
     texts: Sequence[Text], extractor: FeatureExtractor, settings: Settings, progress: Progress
-) -> Calibration:
-    foreign, count = [text for text in texts if text.language != ENGLISH], settings.calibration_pairs
-    trials = list(draw_trials(foreign, extractor, int(_FOREIGN_SHARE * count), settings.seed))
-    if not _is_varied(trials):
-        return load_model().languages
-    sample = Sample.of(trials, extractor, progress)
-    return calibrate(sample[sample.pairs.is_foreign & ~sample.pairs.is_mixed], settings, None, progress)
+) -> tuple[WordLists | None, Calibration]:
+    sample = foreign_sample(texts, extractor, settings, progress)
+    if sample is None:
+        return load_model().extractor.word_lists, load_model().languages
+    return fit_word_lists(texts, extractor.lexicon), calibrate(sample, settings, None, progress)
+
+
+def foreign_sample(
+    texts: Sequence[Text], extractor: FeatureExtractor, settings: Settings, progress: Progress
+) -> Sample | None:
+    """Each half of the authors is scored with the other half's word lists. None if there are too few."""
+    authors = sorted({(text.population, text.author) for text in texts})
+    half_of = {author: at % 2 for at, (_, author) in enumerate(authors)}
+    halves = [[text for text in texts if half_of[text.author] == half] for half in (0, 1)]
+    count = int(_FOREIGN_SHARE * settings.calibration_pairs)
+    trials = [list(draw_trials(half, extractor, count, settings.seed)) for half in halves]
+    if not all(map(_is_varied, trials)):
+        return None
+    sample = Sample.join(
+        [
+            Sample.of(
+                drawn, replace(extractor, word_lists=fit_word_lists(others, extractor.lexicon)), progress
+            )
+            for drawn, others in zip(trials, halves[::-1], strict=True)
+        ]
+    )
+    # Some trials stand for the languages that have no list.
+    unlisted = np.flatnonzero(np.random.default_rng(settings.seed).random(len(sample.same)) < _UNLISTED_SHARE)
+    columns = [list(SCORES).index(name) for name in frequent_words.SCORES]
+    sample.pairs.scores[unlisted[:, None], columns] = frequent_words.without_lists(len(unlisted))
+    return sample[sample.pairs.is_foreign & ~sample.pairs.is_mixed]
 
 
 def _is_varied(trials: Sequence[Labelled]) -> bool:

@@ -58,6 +58,11 @@ class Sample:
         rows = [(one.trial.same, one.population, one.kind, one.trial.author) for one in trials]
         return cls(pairs, *map(np.array, zip(*rows, strict=True)))
 
+    @classmethod
+    def join(cls, parts: Sequence[Sample]) -> Sample:
+        pairs, *columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(PairFeatures.join(pairs), *map(np.concatenate, columns))
+
     def __getitem__(self, rows: NDArray[np.bool_]) -> Sample:
         return Sample(*(column[rows] for column in vars(self).values()))
 

@@ -99,7 +99,7 @@ class Case:
         if foreign and len(batch.owners) > MOST_TOKENS:
             no_marks = "Texts this long are marked for style only in English."
         elif weights.any() and foreign:
-            effects = stretch_effects(batch, pair, weights)
+            effects = stretch_effects(batch, pair, model.extractor, weights)
         elif weights.any():
             effects = token_effects(batch, model.extractor, dict(zip(SCORES, weights, strict=True)))
         shared = tuple(

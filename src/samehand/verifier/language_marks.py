@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.features.batch import TokenizedBatch
+from samehand.features.extractor import FeatureExtractor
 from samehand.text import Shape
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
@@ -17,7 +18,9 @@ _SHORTEST = 6  # tokens
 _MARKED = 2  # on each side, each way
 
 
-def stretch_effects(reading: TokenizedBatch, pair: PairFeatures, weights: Doubles) -> Doubles:
+def stretch_effects(
+    reading: TokenizedBatch, pair: PairFeatures, extractor: FeatureExtractor, weights: Doubles
+) -> Doubles:
     """What the weighted scores lose without each of the strongest stretches, spread over its tokens."""
     effects, whole = np.zeros(len(reading.owners)), pair.scores[0]
 
@@ -25,7 +28,7 @@ def stretch_effects(reading: TokenizedBatch, pair: PairFeatures, weights: Double
         ignored = reading.ignored.copy()
         ignored[stretch] = True
         rest = pair[np.zeros(1, np.intp)]
-        rest.score_without_lexicon(replace(reading, ignored=ignored))
+        rest.score_without_lexicon(replace(reading, ignored=ignored), extractor)
         return float(weights @ (whole - rest.scores[0]))
 
     for side in 0, 1:

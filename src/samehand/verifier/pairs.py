@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.batches import in_batches
-from samehand.features import any_language, cross_encoder, variation
+from samehand.features import any_language, cross_encoder, frequent_words, variation
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
@@ -66,7 +66,7 @@ class PairFeatures:
         pairs.languages[doubted], uncertainty = pair_languages(batch.tokens, batch.owners, doubted)
         if pairs.is_foreign.any():
             pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
-            pairs.score_without_lexicon(batch)
+            pairs.score_without_lexicon(batch, extractor)
         return pairs
 
     @classmethod
@@ -96,11 +96,15 @@ class PairFeatures:
     def has_several_texts(self) -> NDArray[np.bool_]:
         return self.scores[:, list(SCORES).index(variation.SEVERAL_TEXTS)] > 0
 
-    def score_without_lexicon(self, batch: TokenizedBatch) -> None:
-        """Overwrite the rows that are not in English with features that need no word list."""
+    def score_without_lexicon(self, batch: TokenizedBatch, extractor: FeatureExtractor) -> None:
+        """Overwrite the rows that are not in English with features that need no English lexicon."""
         rows, outline = np.flatnonzero(self.is_foreign), any_language.Outline.of(batch)
         self.words[rows] = outline.count(outline.tokens.is_word).reshape(-1, 2)[rows]
-        scores = np.hstack([any_language.scores(outline), any_language.distances(outline)])
+        lists = extractor.word_lists
+        listed = (
+            lists.scores(outline, self.languages[:, 0]) if lists else frequent_words.without_lists(len(self))
+        )
+        scores = np.hstack([any_language.scores(outline), listed, any_language.distances(outline)])
         self.scores[rows[:, None], SIMILARITIES + DISTANCES] = scores[rows]
         columns = [NOVELTY_FEATURES.index(name) for name in any_language.NOVELTY_FEATURES]
         self.novelty[rows[:, None, None], [[0], [1]], columns] = any_language.novelty(outline).reshape(

@@ -15,6 +15,7 @@ from safetensors.numpy import load, load_file, save
 from samehand.errors import SamehandError
 from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
+from samehand.features.frequent_words import WordLists
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier import migration
@@ -36,20 +37,15 @@ _PARTS: dict[str, type] = {
     "languages": Calibration,
     "second": TransformerBranch,
     "cross_encoder": CrossEncoder,
+    "word_lists": WordLists,
 }
-_TRANSFORMERS = "second", "cross_encoder"  # which a model may lack
+_OPTIONAL = "second", "cross_encoder", "word_lists"  # parts of the extractor
 
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
-    extractor = model.extractor
-    held = (
-        extractor.without_transformers,
-        model.calibration,
-        model.languages,
-        extractor.second,
-        extractor.cross_encoder,
-    )
+    bare = replace(model.extractor, **dict.fromkeys(_OPTIONAL))
+    held = bare, model.calibration, model.languages, *(getattr(model.extractor, part) for part in _OPTIONAL)
     parts = zip(_PARTS, held, strict=True)
     return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
 
@@ -155,7 +151,7 @@ def _read(folder: Path) -> Model:
         parts: dict[str, Any] = {}
         for part, kind in _PARTS.items():
             place = folder / f"{part}.safetensors"
-            if part in _TRANSFORMERS and place.name not in hashes:
+            if part in _OPTIONAL and place.name not in hashes:
                 continue
             if folder.parent == SHIPPED.parent and not place.exists():
                 place = SHIPPED / place.name
@@ -177,6 +173,6 @@ def _read(folder: Path) -> Model:
             f"{display_name(place)}: the model is damaged ({cause}).\n"
             "Copy its folder again, or train it again."
         ) from error
-    transformers = {part: parts.pop(part, None) for part in _TRANSFORMERS}
-    parts["extractor"] = replace(parts.pop("profiler"), **transformers)
+    optional = {part: parts.pop(part, None) for part in _OPTIONAL}
+    parts["extractor"] = replace(parts.pop("profiler"), **optional)
     return Model(**parts, name=name, prior=prior, threshold=threshold, about=about, tasks=tasks)
