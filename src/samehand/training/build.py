@@ -41,7 +41,6 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import model_digest
 
 _LATER = "head", "thread", "subject", "habit", "calibration", "cross"  # settings that no encoder depends on
-_LEAST_HELD = 40  # authors of each population for the calibration, unless that is over a third of them
 _RANGED = 100_000  # symbols whose ranges the integers must hold
 
 
@@ -181,13 +180,9 @@ def split_authors(texts: Sequence[Text], share: float) -> tuple[list[Text], list
             f"Only {len(several)} authors have two or more works, and building a model needs at least 8.\n"
             "Add texts, or adapt the shipped model to these with `samehand train`."
         )
-    groups: dict[tuple[bool, str], list[str]] = defaultdict(list)
-    populations = {text.author: text.population for text in sorted(texts, key=lambda text: text.population)}
-    for author in sorted(populations, key=lambda author: hashlib.sha256(author.encode()).digest()):
-        groups[author in several, populations[author]].append(author)
     held: set[str] = set()
-    for (has_several, _), authors in groups.items():
-        least = min(_LEAST_HELD, -(-len(authors) // 3), len(authors) - 1) * has_several
+    for group, least in (several, 3), ({text.author for text in texts} - several, 0):
+        authors = sorted(group, key=lambda author: hashlib.sha256(author.encode()).digest())
         held.update(authors[: max(round(share * len(authors)), least)])
     return [t for t in texts if t.author not in held], [t for t in texts if t.author in held]
 
