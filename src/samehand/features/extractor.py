@@ -133,7 +133,7 @@ class FeatureExtractor:
         return sum(len(reader.encoder.offset) for reader in self.readers)
 
     @cached_property
-    def _novelty(self) -> novelty.NoveltyCounter:
+    def novelty_counter(self) -> novelty.NoveltyCounter:
         return novelty.NoveltyCounter(self.lexicon)
 
     def extract(self, reading: TokenizedBatch, *, topic: bool = True) -> TextFeatures:
@@ -145,7 +145,7 @@ class FeatureExtractor:
         function_words = self.lexicon.function_words.take(passages.symbols)
         at = np.flatnonzero(function_words)
         register, unfamiliar = self.registers.locate(passages)
-        words, shares = self._novelty.read(passages)
+        words, shares = self.novelty_counter.read(passages)
         return TextFeatures(
             words=words,
             direction=direction,

@@ -1,5 +1,6 @@
 """From a feature extractor to whole models. What the texts are too few to fit is the shipped model's."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,21 +10,23 @@ from samehand.errors import SamehandError
 from samehand.features import frequent_words
 from samehand.features.extractor import SCORES, FeatureExtractor
 from samehand.features.frequent_words import WordLists
-from samehand.features.languages import ENGLISH
+from samehand.features.languages import ENGLISH, language_name
 from samehand.progress import Progress
 from samehand.training.calibration import LEAST_POPULATIONS, calibrate, reference_writers
 from samehand.training.calibration_trials import Kind, Labelled, Sample, draw_trials
 from samehand.training.settings import Settings
 from samehand.training.tasks import fit_tasks
 from samehand.training.word_lists import fit_word_lists
-from samehand.verifier.authors import CHARACTERS, Text
+from samehand.verifier.authors import CHARACTERS, Text, with_several_works
 from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, pair_features
 from samehand.verifier.storage import load_model
 
+_FOREIGN_TOLERANCE = 0.3  # these trials have no close strangers, and hardly any writing but literature
 _UNLISTED_SHARE = 0.15
-_FOREIGN_SHARE = 0.2  # of `calibration_pairs`: each language and genre is a population, so there are many
+_FOREIGN_SHARE = 0.1  # of `calibration_pairs`: each language is a population, so there are many
+_LEAST_AUTHORS = 16  # with several works, for a language to give trials
 
 
 def assemble(
@@ -39,7 +42,9 @@ def assemble(
             "Add authors with several works, or raise calibration_share."
         )
     limits = None if _is_varied(trials) else load_model().calibration.limits
-    calibration = calibrate(Sample.of(trials, quick, progress), settings, limits, progress)
+    sample = Sample.of(trials, quick, progress)
+    native = ~sample.pairs.is_foreign
+    calibration = calibrate(sample[native] if native.mean() > 0.5 else sample, settings, limits, progress)
     calibration = replace(calibration, writers=reference_writers(english, quick))
     foreign = [text for text in texts if text.language != ENGLISH]
     lists, languages = _other_languages(foreign, quick, settings, progress)
@@ -100,7 +105,9 @@ def _other_languages(
     sample = foreign_sample(texts, extractor, settings, progress)
     if sample is None:
         return load_model().extractor.word_lists, load_model().languages
-    return fit_word_lists(texts, extractor.lexicon), calibrate(sample, settings, None, progress)
+    return fit_word_lists(texts, extractor.lexicon), calibrate(
+        sample, settings, None, progress, _FOREIGN_TOLERANCE
+    )
 
 
 def foreign_sample(
@@ -110,8 +117,21 @@ def foreign_sample(
     authors = sorted({(text.population, text.author) for text in texts})
     half_of = {author: at % 2 for at, (_, author) in enumerate(authors)}
     halves = [[text for text in texts if half_of[text.author] == half] for half in (0, 1)]
+    several = with_several_works(texts)
+    sizes = Counter(code for code, _ in {(t.language, t.author) for t in texts if t.author in several})
     count = int(_FOREIGN_SHARE * settings.calibration_pairs)
-    trials = [list(draw_trials(half, extractor, count, settings.seed)) for half in halves]
+    trials = [
+        list(
+            draw_trials(
+                [t for t in half if sizes[t.language] >= _LEAST_AUTHORS],
+                extractor,
+                count,
+                settings.seed,
+                lambda text: language_name(text.language),
+            )
+        )
+        for half in halves
+    ]
     if not all(map(_is_varied, trials)):
         return None
     sample = Sample.join(

@@ -34,7 +34,9 @@ _BEND = 0.1  # about the sampling error of one length's coefficient, in log odds
 _USUAL = 0.995  # of the texts, which raise no novelty flag
 
 
-def calibrate(sample: Sample, settings: Settings, limits: Limits | None, progress: Progress) -> Calibration:
+def calibrate(
+    sample: Sample, settings: Settings, limits: Limits | None, progress: Progress, tolerance: float = 1.0
+) -> Calibration:
     """With `limits`, only the regression and the ranges are fitted.
 
     The bounds and the record of trials come from ratios that each population got while it was left out.
@@ -45,7 +47,9 @@ def calibrate(sample: Sample, settings: Settings, limits: Limits | None, progres
     def fitted(seen: Sample) -> Calibration:
         regression = _regression(seen[seen.kinds == Kind.ORDINARY], settings)
         bounds, zeros = np.full((len(LENGTHS), 2), 9.0), np.zeros(len(LENGTHS))
-        return Calibration(*fit_limits(seen, regression, limits), zeros, bounds, edges, ramps, np.zeros(1))
+        return Calibration(
+            *fit_limits(seen, regression, limits, tolerance), zeros, bounds, edges, ramps, np.zeros(1)
+        )
 
     whole = fitted(sample)
     names, populations = np.unique(ordinary.populations, return_inverse=True)

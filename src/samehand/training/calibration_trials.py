@@ -1,16 +1,18 @@
 """The trials that a calibration is fitted to: every population, its closest strangers, and changed texts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import product
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.languages import ENGLISH
 from samehand.features.variation import VIEWS
 from samehand.progress import Progress
 from samehand.training.perturbations import PERTURBATIONS, perturbed
@@ -68,12 +70,16 @@ class Sample:
 
 
 def draw_trials(
-    texts: Sequence[Text], extractor: FeatureExtractor, count: int, seed: int
+    texts: Sequence[Text],
+    extractor: FeatureExtractor,
+    count: int,
+    seed: int,
+    population: Callable[[Text], str] = attrgetter("population"),
 ) -> Iterator[Labelled]:
     """About `count` of each class, in each population and each shape of case that its authors can fill."""
     by_population = defaultdict(list)
     for text in texts:
-        by_population[text.population].append(text)
+        by_population[population(text)].append(text)
     rng = np.random.default_rng(seed)
     for name, members in sorted(by_population.items()):
         corpus = Corpus(members)
@@ -90,12 +96,12 @@ def draw_trials(
             size = min(count // (2 if known == 1 else 1), 3 * len(corpus.works))
             yield from (Labelled(trial, name, Kind.ORDINARY) for trial in drawn(words, known, size))
         for kind, (change, both) in enumerate(product(PERTURBATIONS.values(), (True, False)), Kind.PERTURBED):
-            for words, known in _PERTURBED_CASES:
+            for words, known in _PERTURBED_CASES[-max(count // 4, 1) :]:
                 trials = drawn(words, known, min(count // 6, len(corpus.works)))
                 yield from (
                     Labelled(trial, name, kind) for trial in perturbed(trials, change, rng, both=both)
                 )
-        if len(corpus.works) >= _LEAST_AUTHORS:
+        if len(corpus.works) >= _LEAST_AUTHORS and members[0].language == ENGLISH:
             chosen = set(rng.permutation(list(corpus.works))[:_MOST_AUTHORS].tolist())
             corpus = Corpus([text for text in members if text.author in chosen])
             near = _nearest_authors(corpus, extractor)

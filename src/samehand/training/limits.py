@@ -26,10 +26,12 @@ from samehand.verifier.calibration import (
     soft_minimum,
 )
 
-# Wrong verdicts that a group may have: `same`, then `different`. Chosen with the dev populations in view.
-ALLOWED = {Kind.ORDINARY: (0.025, 0.025), Kind.CLOSE: (0.06, 0.04), Kind.PERTURBED: (0.03, 0.025)}
-ALLOWED_ALONE = 0.025  # more wrong `same`, if the regression were fooled by every pair
-PENALTY, REWARD = 20.0, 2.0
+# Wrong verdicts past which a group is penalised: `same`, then `different`. Chosen on the benchmarks.
+# New books get a wrong `different` more often than these trials show, so that is held lower.
+_ALLOWED = {Kind.ORDINARY: (0.03, 0.01), Kind.CLOSE: (0.08, 0.04), Kind.PERTURBED: (0.035, 0.0)}
+_ALLOWED_SEVERAL = 0.005  # wrong `different` against several known texts, which may all be from one work
+_ALLOWED_ALONE = 0.025  # more wrong `same`, if the regression were fooled by every pair
+_PENALTY, _REWARD = 40.0, 4.0
 
 # An encoder has learnt what parts its training authors, and misses what parts others; patterns miss less.
 _FOR_SAME = [name for name in DISTANCE_SCORES if not name.startswith("encoder") and "exclusive" not in name]
@@ -40,8 +42,13 @@ _SHORT = int(np.searchsorted(LENGTHS, 200))  # at these lengths a distance is mo
 _STEPS = 300
 
 
-def fit_limits(sample: Sample, regression: Regression, limits: Limits | None) -> tuple[Regression, Limits]:
-    """The regression on the scale that the constraints allow, and the limits, unless they are given."""
+def fit_limits(
+    sample: Sample, regression: Regression, limits: Limits | None, tolerance: float = 1.0
+) -> tuple[Regression, Limits]:
+    """The regression on the scale that the constraints allow, and the limits, unless they are given.
+
+    `tolerance` scales the shares of wrong verdicts that are allowed.
+    """
     pairs, names = sample.pairs, list(DISTANCE_SCORES)
     columns = [list(SCORES).index(name) for name in names]
     centre, spread = pairs.scores[:, columns].mean(0), pairs.scores[:, columns].std(0) + 1e-6
@@ -70,7 +77,7 @@ def fit_limits(sample: Sample, regression: Regression, limits: Limits | None) ->
         # Only books give long trials, and they are no guide to close-knit writers: length earns no more room.
         return torch.stack([torch.cat([table[0, :-1], table[0, -2:-1]]), table[1]])
 
-    loss = _Loss(sample)
+    loss = _Loss(sample, tolerance)
     optimiser = torch.optim.LBFGS(
         [free, scale], max_iter=_STEPS, line_search_fn="strong_wolfe", history_size=30
     )
@@ -102,7 +109,7 @@ def fit_limits(sample: Sample, regression: Regression, limits: Limits | None) ->
 
 
 class _Loss:
-    def __init__(self, sample: Sample) -> None:
+    def __init__(self, sample: Sample, tolerance: float) -> None:
         ranges = np.searchsorted(_RANGES, sample.pairs.length)
         changed = sample.kinds >= Kind.PERTURBED
         populations = np.unique(sample.populations, return_inverse=True)[1]
@@ -117,7 +124,9 @@ class _Loss:
         counts = np.bincount(self._cells, minlength=2 * keys.shape[1])
         sizes = np.minimum(2 * counts.reshape(-1, 2).min(1), _FULL_GROUP)
         self._counts, self._weights = _tensor(np.maximum(counts, 1)), _tensor(sizes / sizes.sum())
-        self._allowed = _tensor([ALLOWED[Kind(min(kind, Kind.PERTURBED))] for kind in keys[0]])
+        self._allowed = _tensor([_ALLOWED[Kind(min(kind, Kind.PERTURBED))] for kind in keys[0]])
+        self._allowed[(keys[0] < Kind.PERTURBED) & (keys[3] > 0), 1] = _ALLOWED_SEVERAL
+        self._allowed, self._allowed_alone = tolerance * self._allowed, tolerance * _ALLOWED_ALONE
 
     def __call__(self, ratios: Tensor, alone: Tensor) -> Tensor:
         """`alone` is the limit on `same`: the ratio of a pair that the regression is sure of."""
@@ -128,7 +137,7 @@ class _Loss:
         excess = torch.column_stack(
             [
                 self._reaching(-towards) - self._allowed,
-                self._reaching(alone)[:, 0] - self._allowed[:, 0] - ALLOWED_ALONE,
+                self._reaching(alone)[:, 0] - self._allowed[:, 0] - self._allowed_alone,
             ]
         )
         right = self._reaching(towards, 0.1).mean(1)
@@ -136,8 +145,8 @@ class _Loss:
             cllr
             + cllr_alone
             + 2 * (cllr - 0.96).relu()
-            + PENALTY * softplus(excess, 400).sum(1)
-            - REWARD * right
+            + _PENALTY * softplus(excess, 400).sum(1)
+            - _REWARD * right
         )
 
     def _reaching(self, ratios: Tensor, width: float = 0.05) -> Tensor:

@@ -23,7 +23,7 @@ class Settings:
     )
 
     emphasis: str = "sf:4,fiction:2,arxiv:0.3"  # genres to draw more or less often than their size gives
-    calibration_emphasis: str = "sf:40,fiction:40"  # and their weight in the regression, which ranks pairs
+    calibration_emphasis: str = "sf:100,fiction:100"  # and their weight in the regression, which ranks pairs
 
     # Tuned on the dev pairs of books and modern text:
     vocabulary: int = 20_000
@@ -53,7 +53,7 @@ class Settings:
     transformer_batch: int = 24_576  # symbols
     transformer_masking: float = 0.1
     transformer_dropout: float = 0.0
-    calibration_sample: int = 2_000_000  # words that it reads for the calibration
+    calibration_sample: int = 500_000  # words that it reads for the calibration
     transformer_sample: int = 4_000_000  # symbols that it encodes for its head
 
     cross_encoder: str = ""  # a pretrained uncased BERT to fine-tune on pairs of passages

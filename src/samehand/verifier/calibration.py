@@ -22,8 +22,8 @@ CHANNELS = ("style", "habits", "distance", "topic", "lengths", "copied")
 NOVELTY_FLAGS = ("short", *NOVELTY_FEATURES)
 OVERLAP = 0.05  # a pair overlaps if this share of one side is copied
 DECISIVE = 1.0  # the log10 ratio that a verdict needs, either way
-LEAST_LIMIT = 0.1  # so that pairs which the distance does not support still keep their order
-LIMIT_SHARPNESS = 3.0
+LEAST_LIMIT = 0.12  # so that pairs which the distance does not support still keep their order
+LIMIT_SHARPNESS = 25.0  # of the softplus above that floor
 
 _NO_WORDS, _ENOUGH_WORDS = 5, 25
 _CHANNEL_OF_SCORE = np.array([[channel == name for channel in CHANNELS] for name in SCORES.values()], float)

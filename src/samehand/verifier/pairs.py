@@ -56,14 +56,24 @@ class PairFeatures:
     @classmethod
     def of(cls, batch: TokenizedBatch, extractor: FeatureExtractor, *, topic: bool = True) -> PairFeatures:
         """From a paired batch."""
-        texts, copied = extractor.extract(batch, topic=topic), batch.words(batch.copied)
-        pairs = cls.between(texts[::2], texts[1::2])
-        pairs.copied[:] = (copied / np.maximum(copied + texts.words, 1)).reshape(-1, 2).max(1)
+        words, shares = extractor.novelty_counter.read(batch.passages)
+        size, language = len(words) // 2, NOVELTY_FEATURES.index("language")
+        doubted = np.flatnonzero(shares[:, language].reshape(-1, 2).max(1) > UNKNOWN_WORDS)
+        languages, uncertainty = pair_languages(batch.tokens, batch.owners, doubted)
+        if topic or (languages != ENGLISH).any(1).sum() < size:
+            texts = extractor.extract(batch, topic=topic)
+            pairs = cls.between(texts[::2], texts[1::2])
+        else:  # the English networks have nothing to read
+            scores, novelty = (
+                np.zeros(shape, np.float32)
+                for shape in [(size, len(SCORES)), (size, 2, len(NOVELTY_FEATURES))]
+            )
+            pairs = cls.of_scores(scores, words.reshape(-1, 2), novelty)
+        copied = batch.words(batch.copied)
+        pairs.copied[:] = (copied / np.maximum(copied + words, 1)).reshape(-1, 2).max(1)
         if topic and extractor.cross_encoder:
             pairs.scores[:, list(SCORES).index(cross_encoder.SCORE)] = extractor.cross_encoder.scores(batch)
-        language = NOVELTY_FEATURES.index("language")
-        doubted = np.flatnonzero(pairs.novelty[..., language].max(1) > UNKNOWN_WORDS)
-        pairs.languages[doubted], uncertainty = pair_languages(batch.tokens, batch.owners, doubted)
+        pairs.languages[doubted] = languages
         if pairs.is_foreign.any():
             pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
             pairs.score_without_lexicon(batch, extractor)
