@@ -45,7 +45,9 @@ class CrossEncoder(HoldsSession):
 
     @cached_property
     def _tokenizer(self) -> Any:
-        return word_piece_tokenizer(self.vocabulary.tobytes().decode().split("\n"))
+        tokenizer = word_piece_tokenizer(self.vocabulary.tobytes().decode().split("\n"))
+        # From tokenizers 1.0 only a compiled tokenizer encodes, but transformers still requires 0.23.
+        return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
 
 
 def word_piece_tokenizer(vocabulary: list[str]) -> Any:
