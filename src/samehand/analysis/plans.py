@@ -86,7 +86,7 @@ def divide(pairs: Pairs, labels: Array, plan: Plan) -> Division:
 
 def _is_workable(splits: list[tuple[Array, Array]], labels: Array) -> bool:
     scored = labels[np.concatenate([test for _, test in splits])]
-    fewest = min(np.bincount(labels[train], minlength=2).min() for train, _ in splits)
+    fewest = min(int(np.bincount(labels[train], minlength=2).min()) for train, _ in splits)
     return fewest >= _LEAST and len(set(scored)) == 2
 
 

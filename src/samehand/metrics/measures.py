@@ -9,7 +9,7 @@ Array = NDArray[Any]
 
 
 def precision(labels: Array, decisions: Array, label: int) -> float:
-    return float(((labels == label) & (decisions == label)).sum() / max((decisions == label).sum(), 1))
+    return float(((labels == label) & (decisions == label)).sum() / max(int((decisions == label).sum()), 1))
 
 
 def recall(labels: Array, decisions: Array, label: int) -> float:
@@ -18,7 +18,7 @@ def recall(labels: Array, decisions: Array, label: int) -> float:
 
 def f1(labels: Array, decisions: Array, label: int = 1) -> float:
     truth, said = labels == label, decisions == label
-    return float(2 * (truth & said).sum() / max(truth.sum() + said.sum(), 1))
+    return float(2 * (truth & said).sum() / max(int(truth.sum() + said.sum()), 1))
 
 
 def macro_f1(labels: Array, decisions: Array) -> float:

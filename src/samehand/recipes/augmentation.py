@@ -50,7 +50,7 @@ class OutsidePairs(Augmenter):
     def added(self, pairs: TextPairs, labels: Labels) -> tuple[list[TextPair], Labels]:
         place = Path(self.collection)
         authors = _by_author(self.collection, place.stat().st_mtime_ns if place.exists() else 0)
-        models, added = np.flatnonzero(labels == 1), []
+        models, added = np.flatnonzero(labels == 1).tolist(), []
         for at in range(len(labels) - 2 * len(models)):
             rng = np.random.default_rng([self.seed, at])
             first, second = map(len, pairs[models[at % len(models)]])
@@ -76,7 +76,7 @@ class Paraphrasing(Augmenter):
 
     def added(self, pairs: TextPairs, labels: Labels) -> tuple[list[TextPair], Labels]:
         classes = [np.flatnonzero(labels == label) for label in (0, 1)]
-        chosen = [at for rows in classes for at in rows[: round(self.share * len(rows))]]
+        chosen = [at for rows in classes for at in rows[: round(self.share * len(rows))].tolist()]
         added, theirs, refusals = [], [], []
         for asked, at in enumerate(tracked("Paraphrasing", chosen), 1):
             kept, original = pairs[at]

@@ -81,7 +81,7 @@ class Tokens:
     def folded_text(self) -> str:
         return self.folded.tobytes().decode("utf-32-le")
 
-    def spelling(self, first: int, last: int | None = None) -> str:
+    def spelling(self, first: int | np.integer, last: int | np.integer | None = None) -> str:
         """One token as written, or the text from one token to another."""
         return self.text[self.starts[first] : self.ends[first if last is None else last]]
 

@@ -91,7 +91,8 @@ class PassagePairs:
         works, kinds = self._works, rng.random(count)
         writers = self._writers(np.zeros(count, int), np.full(count, len(works.genres)), rng)
         genres = works.genres[writers]
-        strangers = self._writers(*(np.searchsorted(works.genres, genres + step) for step in (0, 1)), rng)
+        start, stop = (np.searchsorted(works.genres, genres + step) for step in (0, 1))
+        strangers = self._writers(start, stop, rng)
         others = np.where(kinds < _SAME_WORK + _OTHER_WORK, writers, strangers)
         first, second = (
             rng.integers(works.firsts[side], works.firsts[side + 1]) for side in (writers, others)

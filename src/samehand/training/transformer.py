@@ -135,7 +135,7 @@ def _symbol_vectors(pieces: Tensor, tokeniser: Any, lexicon: Lexicon) -> Tensor:
     )
     length, small = vectors.norm(dim=1).median(), ~lexicon.is_placeholder & (lexicon.shapes == Shape.LOWER)
     for symbol in np.flatnonzero(lexicon.is_placeholder & (lexicon.shapes == Shape.LOWER)):
-        members = np.flatnonzero(small & (lexicon.outlines == symbol))
+        members = np.flatnonzero(small & (lexicon.outlines == symbol)).tolist()
         vectors[symbol] = (vectors[members].sum(0) + pieces[tokeniser.mask_token_id]) / (len(members) + 1)
     # A mean is shorter than its members, and would be drowned by the vector of its place.
     short = torch.tensor(lexicon.is_placeholder)

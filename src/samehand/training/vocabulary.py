@@ -91,7 +91,7 @@ def topicality(works: Works, lexicon: Lexicon, rng: np.random.Generator) -> NDAr
     for first, stop in pairwise(works.firsts):
         if stop - first < 2:
             continue
-        for _ in range(min(works.lengths[first:stop].sum() // 400 + 1, 100)):
+        for _ in range(min(int(works.lengths[first:stop].sum()) // 400 + 1, 100)):
             work, other = first + rng.choice(stop - first, 2, replace=False)
             here, further, elsewhere = sample(work, 0), sample(work, 1), sample(other, 1)
             seen[here] += 1

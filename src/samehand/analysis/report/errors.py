@@ -70,7 +70,8 @@ def group_errors(sample: Sample, answers: Answers, signal: Signal, leaks: Leaks)
         return sample.example(row, numbers)
 
     wrong = sorted(
-        (labels != answers.decisions).nonzero()[0], key=lambda row: ratios[row] * (2 * labels[row] - 1)
+        (labels != answers.decisions).nonzero()[0].tolist(),
+        key=lambda row: ratios[row] * (2 * labels[row] - 1),
     )
     causes = {row: cause(row) for row in wrong}
     return [

@@ -65,14 +65,14 @@ class Judge(Part):
         order = np.random.default_rng(self.seed).permutation(len(y))
         halves = [order[y[order] == label][: np.bincount(y).min() // 2] for label in (1, 0)]
         self.shown_ = np.column_stack(halves).ravel()[: self.examples]
-        self.examples_ = [(self._question(X[at]), 90 if y[at] else 10) for at in self.shown_]
+        self.examples_ = [(self._question(X[at]), 90 if y[at] else 10) for at in self.shown_.tolist()]
         return self
 
     def fit_held_out(self, X: TextPairs, y: Labels) -> tuple[Labels, Doubles]:
         rows = np.setdiff1d(np.arange(len(y)), self.fit(X, y).shown_)
         if len(rows) > self.calibration_pairs:
             rows = rows[held_out_rows(y[rows], self.calibration_pairs / len(rows), self.seed)]
-        return rows, self.decision_function([X[at] for at in rows])
+        return rows, self.decision_function([X[at] for at in rows.tolist()])
 
     def decision_function(self, X: TextPairs) -> Doubles:
         return np.array([judgement.percent_same for judgement in self.judge(X)])
