@@ -1,7 +1,7 @@
 # docker build -t samehand .                            the verifier, the report and the light recipes
 # docker build -t samehand --build-arg EXTRAS=all .     every recipe
 # docker run --rm -u "$(id -u)" -v "$PWD:/data" samehand predict test.csv --train train.csv -o submission.csv
-FROM python:3.12-slim
+FROM python:3.14-slim
 ARG EXTRAS=""
 
 # LightGBM needs libgomp, and tfidf-boosting needs WordNet. Unifont lets a PNG show names in any script.
