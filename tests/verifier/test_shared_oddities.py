@@ -27,8 +27,16 @@ ODDITIES = {
 
 
 @pytest.fixture(scope="module", params=["shipped", "trained"])
-def verifier(request, labelled_pairs):
-    return Verifier().fit(*labelled_pairs) if request.param == "trained" else Verifier()
+def verifier(request, write_as):
+    if request.param == "shipped":
+        return Verifier()
+    # As long as the pairs below, since labels change a model only near their own lengths.
+    labels = [row % 2 for row in range(80)]
+    pairs = [
+        (write_as(row, 1100, 0), write_as(row + 1000 * (1 - same), 1100, 1))
+        for row, same in enumerate(labels)
+    ]
+    return Verifier().fit(pairs, labels)
 
 
 @pytest.mark.parametrize("oddity", ODDITIES)
