@@ -7,11 +7,11 @@ from typing import Any, Literal, Self
 import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.ensemble import GradientBoostingClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
+from samehand.metrics.regression import logistic_regression
 from samehand.recipes.extras import require
 from samehand.recipes.held_out import held_out_rows
 from samehand.recipes.part import Labels, Part
@@ -106,7 +106,7 @@ def is_best_epoch(losses: dict[str, list[float]]) -> bool:
 
 def make_classifier(name: ClassifierName, *, C: float = 1.0, trees: int = 100, seed: int = 0) -> Any:
     makers: dict[str, Callable[[], Any]] = {
-        "logistic": lambda: LogisticRegression(C=C, class_weight="balanced", max_iter=1000),
+        "logistic": lambda: logistic_regression(C, class_weight="balanced", max_iter=1000),
         # No validation split, since added or synthetic pairs would reach it.
         "mlp": lambda: Network(validation=0, seed=seed),
         "boosting": lambda: GradientBoostingClassifier(n_estimators=trees, random_state=seed),

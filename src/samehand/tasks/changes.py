@@ -8,6 +8,7 @@ from scipy.special import expit, softmax
 
 from samehand.errors import SamehandError
 from samehand.files.style_change import Problem
+from samehand.metrics.regression import logistic_regression
 from samehand.progress import Progress, silent
 from samehand.tasks.boundaries import WIDE, Boundaries
 from samehand.verifier.calibration import Doubles
@@ -75,8 +76,6 @@ class ChangeDetector:
     def fit(
         cls, problems: Sequence[Problem], *, model: ModelSource = None, progress: Progress = silent
     ) -> ChangeDetector:
-        from sklearn.linear_model import LogisticRegression
-
         from samehand.verifier.fitting import best_threshold
 
         labels = np.array([change for problem in problems for change in problem.changes or ()], np.int64)
@@ -91,7 +90,7 @@ class ChangeDetector:
             progress("Reading labelled documents", done, len(problems))
         features = np.concatenate([part for part in rows if len(part)])
         spread = features.std(0) + 1e-6
-        fitted = LogisticRegression(C=0.3, max_iter=1000).fit(features / spread, labels)
+        fitted = logistic_regression(0.3, max_iter=1000).fit(features / spread, labels)
         threshold = best_threshold(fitted.predict_proba(features / spread)[:, 1], labels)
         return cls(fitted.coef_[0] / spread, float(fitted.intercept_[0]), threshold, len(problems))
 

@@ -1,10 +1,10 @@
 from typing import Annotated, Any, Literal
 
 from sklearn.decomposition import PCA
-from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from samehand.metrics.regression import logistic_regression
 from samehand.recipes.blocks.semantic import Product
 from samehand.recipes.blocks.surface import Style
 from samehand.recipes.classifiers import make_classifier
@@ -46,7 +46,7 @@ class HybridEnsemble(Recipe):
         }
         if self.channel != "both":
             return channels[self.channel]
-        meta = LogisticRegression(  # L2 is the default penalty
-            solver="saga", C=self.C, max_iter=self.iterations, class_weight="balanced", random_state=self.seed
+        meta = logistic_regression(  # L2 is the default penalty
+            self.C, solver="saga", max_iter=self.iterations, class_weight="balanced", random_state=self.seed
         )
         return Stacked(channels, meta, self.split, self.seed, (self.semantic_weight, self.style_weight))
