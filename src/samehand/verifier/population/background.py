@@ -1,15 +1,17 @@
 """What is usual in a population, and how alike two sides are once that is taken away.
 
 A score is the cosine of two sides' deviations from the population's mean, over the spread of each side's
-cosines with a cohort (S-norm; Matějka and others, 2017). Any of the population's authors can be left out of
+cosines with a cohort (S-norm). The encoder's own score is normalised against the cohort too.
+ Any of the population's authors can be left out of
 the mean and the cohort, which is how its own texts serve as trials.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +19,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, Indices
-from samehand.features.encoder import Floats
+from samehand.features.encoder import Floats, Head
 from samehand.verifier.calibration import Doubles
 
 VIEWS = ("encoder", *COUNTED_VIEWS)
@@ -26,9 +28,14 @@ VIEWS = ("encoder", *COUNTED_VIEWS)
 _USED_BY, _LEAST_USERS = 0.2, 3  # a feature that fewer of the authors use is someone's subject
 _WIDTHS = (1500, 4500, 4500)  # the most features in each of the `COUNTED_VIEWS`
 _PIECE = 16  # chunks that are counted together
+_FLOOR = 0.2  # of a view's mean standard deviation, added to each feature's
 _WINSORISED = 2.5  # standard deviations, so that a formula which two texts share cannot outweigh the rest
 _SAMPLES, _COHORT = 800, 240  # pieces
 _TINY = np.float32(1e-12)
+
+
+def _none() -> NDArray[Any]:
+    return np.zeros(0)
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,9 @@ class Sides:
     squares: Floats  # (sides, `VIEWS`): the squared length, or for a very long side the mean of its blocks'
     towards: Floats  # (sides, `VIEWS`, authors): the product with each author's offset
     cohort: Floats  # (sides, `VIEWS`, authors): the sum of squared products with each author's cohort rows
+    gains: Doubles  # (sides, `VIEWS`)
+    styles: Floats  # the head's vector and its bias
+    cohort_styles: Floats  # (sides, 2, authors): the sums of the head's scores with the cohort, and of squares
     tokens: Doubles  # in a block
     several: Doubles  # 0 for one text, and towards 1 as their number grows
 
@@ -48,7 +58,7 @@ class Scores:
     """One row a pair, one column for each of the `VIEWS`."""
 
     cosines: Doubles
-    normalised: Doubles
+    normalised: Doubles  # with a last column for the head's score
     squares: Doubles  # (pairs, 2 sides, `VIEWS`): the squared distance from the population's mean
     tokens: Doubles  # (pairs, 2 sides)
     several: Doubles  # (pairs, 2 sides)
@@ -65,49 +75,60 @@ class Background:
     columns: Indices  # of the counts that are used
     edges: Indices  # of the `VIEWS` in a vector
     piece: Indices  # (1,): in chunks
-    sizes: Doubles  # the logarithms of the fewest and the most tokens in a piece
-    means: Floats  # (3, features): a quadratic in a piece's log size, on which roots of counts depend
-    scales: Floats  # one over the root of each feature's standard deviation
-    offsets: Floats  # (authors, features): each one's mean deviation
-    cohort: Floats  # unit vectors in each view, author by author
-    members: Indices  # each author's rows in the cohort
+    head: Head | None  # the encoder's, in English
+    sizes: Doubles = field(default_factory=_none)  # the logarithms of the fewest and most tokens in a piece
+    # (3, features): a quadratic in a piece's log size, on which the roots of counts depend.
+    means: Floats = field(default_factory=_none)
+    scales: Floats = field(default_factory=_none)  # one over the root of each feature's standard deviation
+    offsets: Floats = field(default_factory=_none)  # (authors, features): each one's mean deviation
+    gains: Doubles = field(default_factory=_none)  # (3, `VIEWS`): how much of it shows in a piece, as `means`
+    cohort: Floats = field(default_factory=_none)  # unit vectors in each view, author by author
+    cohort_styles: Floats = field(default_factory=_none)  # the same pieces by the head, each with its bias
+    members: Indices = field(default_factory=_none)  # each author's rows in the cohort
 
     @classmethod
-    def fit(cls, chunks: ChunkFeatures, rng: np.random.Generator) -> tuple[Background, ChunkFeatures]:
+    def fit(
+        cls, chunks: ChunkFeatures, head: Head | None, rng: np.random.Generator
+    ) -> tuple[Background, ChunkFeatures]:
         """Each passage is one author. Also gives the chunks with only the columns that are used."""
         authors, columns = chunks.by_passage(), _shared_columns(chunks)
         counted = np.searchsorted(columns, np.arange(len(COUNTED_VIEWS) + 1) << VIEW_BITS)
         piece = int(np.clip(np.median([len(own) for own in authors]), 2, _PIECE))
-        empty = np.zeros(0, np.float32)
-        edges = np.append(0, chunks.encodings.shape[1] + counted)
-        start = cls(
-            columns, edges, np.array([piece]), np.zeros(2), empty, empty, empty, empty, np.zeros(0, int)
-        )
+        start = cls(columns, np.append(0, chunks.encodings.shape[1] + counted), np.array([piece]), head)
         chunks = start.selected(chunks)
-
-        each = max(_SAMPLES // len(authors), 4)
-        sizes = np.rint(np.geomspace(1, piece, each)).astype(int)
-        vectors, tokens = start._pieces(chunks, [window(own, n, rng) for own in authors for n in sizes])
-        start = replace(start, sizes=np.log(np.quantile(tokens, [0, 1])))
-        basis = start._basis(tokens)
-        means = np.linalg.pinv(basis, 1e-3) @ vectors
-        vectors -= basis @ means
-        spread = vectors.std(0)
-        floors = np.repeat(
-            [0.2 * own.mean() if len(own) else 0 for own in start._split(spread)], np.diff(edges)
-        )
-        scales = ((spread + floors + _TINY) ** -0.5).astype(np.float32)
-        start = replace(start, means=means, scales=scales)
-        offsets = start._scaled(vectors).reshape(len(authors), each, -1).mean(1)
-        start = replace(start, offsets=offsets)
-
+        start = start._centred(chunks, rng)
         members = np.clip([len(own) // piece for own in authors], 1, max(_COHORT // len(authors), 1))
         rows = [
             window(part, piece, rng)
-            for own, n in zip(authors, members, strict=True)
-            for part in np.array_split(own, n)
+            for own, count in zip(authors, members, strict=True)
+            for part in np.array_split(own, count)
         ]
-        return replace(start, cohort=start._unit(start._deviations(chunks, rows)), members=members), chunks
+        cohort, styles = start._unit(start._deviations(chunks, rows)), start._styles(chunks, rows)
+        return replace(start, cohort=cohort, cohort_styles=styles, members=members), chunks
+
+    def _centred(self, chunks: ChunkFeatures, rng: np.random.Generator) -> Background:
+        """With the mean, the scales and the authors' offsets, from pieces of all sizes."""
+        authors = chunks.by_passage()
+        each = max(_SAMPLES // len(authors), 4)
+        sizes = np.rint(np.linspace(1, self.piece[0] ** 0.5, each) ** 2).astype(int)
+        vectors, tokens = self._pieces(chunks, [window(own, n, rng) for own in authors for n in sizes])
+        fitted = replace(self, sizes=np.log(np.quantile(tokens, [0, 1])))
+        basis = fitted._basis(tokens)
+        inverse = np.linalg.pinv(basis, 1e-3)
+        means = inverse @ vectors
+        vectors -= basis @ means
+        spread = vectors.std(0)
+        floors = [_FLOOR * own.sum() / max(len(own), 1) for own in self._split(spread)]
+        scales = (spread + np.repeat(floors, np.diff(self.edges)) + _TINY) ** -0.5
+        fitted = replace(fitted, means=means, scales=scales.astype(np.float32))
+        by_author = fitted._scaled(vectors).reshape(len(authors), each, -1)
+        offsets = by_author.mean(1)
+        offsets -= offsets.mean(0)
+        shown = [
+            np.einsum("apf,af->ap", own, offset).ravel() / (_dots(offset, offset).mean() + _TINY)
+            for own, offset in zip(self._split(by_author), self._split(offsets), strict=True)
+        ]
+        return replace(fitted, offsets=offsets, gains=(inverse @ np.column_stack(shown)).astype(float))
 
     @property
     def authors(self) -> int:
@@ -135,12 +156,18 @@ class Background:
         starts = np.cumsum(self.members) - self.members
         views = list(zip(*map(self._split, (vectors, self.offsets, self.cohort)), strict=True))
         shares = [np.bincount(chunks.texts[own] - chunks.texts[own].min()) / len(own) for own in sides]
+        tokens = np.array([chunks.tokens[own].sum() for own in sides]).clip(1)
+        styles = _means(self._styles(chunks, blocks), of_block)
+        heads = styles[:, :-1] @ self.cohort_styles[:, :-1].T + styles[:, -1:] + self.cohort_styles[:, -1]
         return Sides(
             vectors,
             squares,
             towards=np.stack([own @ offsets.T for own, offsets, _ in views], 1),
             cohort=np.stack([np.add.reduceat((own @ rows.T) ** 2, starts, 1) for own, _, rows in views], 1),
-            tokens=np.array([chunks.tokens[own].sum() for own in sides]).clip(1) / np.bincount(of_block),
+            gains=self._basis(tokens / np.bincount(of_block[of_piece])) @ self.gains,
+            styles=styles,
+            cohort_styles=np.add.reduceat(np.stack([heads, heads**2], 1), starts, 2),
+            tokens=tokens / np.bincount(of_block),
             several=np.array([1 - own @ own for own in shares]),
         )
 
@@ -156,12 +183,18 @@ class Background:
         towards = np.stack([np.einsum("pva,pa->pv", side.towards[at], shares) for side, at in both], 1)
         spreads = np.stack([np.einsum("pva,pa->pv", side.cohort[at], kept) for side, at in both], 1)
         plain = np.stack([side.squares[at] for side, at in both], 1) + _TINY
-        squares = np.maximum(plain + 2 * towards + shift[:, None], _TINY).astype(float)
-        cosines = (products + towards.sum(1) + shift) / np.sqrt(squares.prod(1))
-        spreads = np.sqrt(spreads / plain / np.maximum(kept @ self.members, 1)[:, None, None])
+        gains, cohort = np.stack([side.gains[at] for side, at in both], 1), (kept @ self.members).clip(1)
+        squares = np.maximum(plain + 2 * gains * towards + gains**2 * shift[:, None], _TINY)
+        products = products + (gains[:, ::-1] * towards).sum(1) + gains.prod(1) * shift
+        cosines, spreads = products / np.sqrt(squares.prod(1)), np.sqrt(spreads / plain / cohort[:, None, None])
+
+        here, there = (side.styles[at] for side, at in both)
+        head = _dots(here[:, :-1], there[:, :-1]) + here[:, -1] + there[:, -1]
+        moments = [np.einsum("pma,pa->mp", side.cohort_styles[at], kept) / cohort for side, at in both]
+        head = np.mean([(head - mean) / np.sqrt((square - mean**2).clip(1e-6)) for mean, square in moments], 0)
         return Scores(
             cosines,
-            cosines * (1 / np.maximum(spreads, 1e-3)).mean(1),
+            np.column_stack([cosines * (1 / np.maximum(spreads, 1e-3)).mean(1), head]),
             squares,
             np.column_stack([side.tokens[at] for side, at in both]),
             np.column_stack([side.several[at] for side, at in both]),
@@ -181,7 +214,7 @@ class Background:
 
         return Scores(
             rows(along) / np.sqrt(own),
-            rows(along / np.sqrt(others + _TINY)),
+            rows(along / np.sqrt(others + _TINY))[:, [*range(len(VIEWS)), 0]],
             np.stack([own, np.tile(squares.T, (count, 1))], 1).astype(float),
             np.column_stack(
                 [np.repeat(sides.tokens, self.authors), np.full(len(own), np.exp(self.sizes[1]))]
@@ -225,6 +258,12 @@ class Background:
         vectors = csr_array(roots, (len(pieces), self.edges[-1])).toarray()
         vectors[:, :width] = adding @ chunks.encodings
         return self._unit(vectors), np.maximum(adding @ chunks.tokens, 1.0)
+
+    def _styles(self, chunks: ChunkFeatures, groups: Sequence[Indices]) -> Floats:
+        if self.head is None:
+            return np.zeros((len(groups), 1), np.float32)
+        adding = chunks.adding(groups)
+        return np.column_stack(self.head.apply(adding @ chunks.encodings, adding @ chunks.tokens))
 
     def _deviations(self, chunks: ChunkFeatures, pieces: Sequence[Indices]) -> Floats:
         vectors, tokens = self._pieces(chunks, pieces)

@@ -12,19 +12,19 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from samehand.verifier.calibration import LEAST_LIMIT, Doubles, soft_minimum
-from samehand.verifier.population.background import Scores
+from samehand.verifier.population.background import VIEWS, Scores
 from samehand.verifier.population.trials import PopulationTrials
 
 _LN10 = np.log(10)
 
 # All fitted on training authors: ten English populations, and six in five other languages.
-_VIEW_WEIGHTS = np.array([2, 0.7, 1.15, 1.15])
+_VIEW_WEIGHTS = np.array([0.8, 0.7, 1.15, 1.15, 1.0])
 _HALF_SIGNAL = 500  # tokens
 _TRIALS_A_WORK = 3  # independent ones, of each class
 # The mean and the spread among populations of each weight in `_design`, and how they vary together.
-_MEAN = np.array([1.5, 0.2, -1.25, -0.8, -0.2, -0.4, 0, 0, 0, 0])
-_SPREAD = np.array([0.25, 0.12, 0.3, 0.2, 0.06, 0.2, 0.25, 0.2, 0.25, 0.25])
-_TOGETHER = np.array([0.6, 0.12, -1.0, -0.36, 0, -0.12, 0, 0, 0, 0])
+_MEAN = np.array([1.5, 0.2, -1.25, -0.8, -0.2, -0.4, 0, 0, 0, 0, 0])
+_SPREAD = np.array([0.25, 0.12, 0.3, 0.2, 0.06, 0.2, 0.25, 0.2, 0.25, 0.25, 0.25])
+_TOGETHER = np.array([0.6, 0.12, -1.0, -0.36, 0, -0.12, 0, 0, 0, 0, 0])
 _PRECISION = np.linalg.inv(np.diag(_SPREAD**2) + np.outer(_TOGETHER, _TOGETHER))
 _DISTANCE_MEAN = np.array([1.8, 0.2, -0.8, -0.5, -0.12, -0.25])
 _DISTANCE_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
@@ -44,11 +44,12 @@ class PopulationCalibration:
 
     @classmethod
     def fit(cls, trials: PopulationTrials, used: NDArray[np.bool_]) -> PopulationCalibration:
+        used = np.append(used, used[0])
         scores, same, views = trials.scores, trials.same, _VIEW_WEIGHTS * used / (_VIEW_WEIGHTS @ used)
         basis = _lengths(scores).reshape(-1, 4)
         ridge = np.diag([1e-9, 1e-3, 1e-3, 1e-3]) * max(len(basis), 1)
         usual = np.linalg.solve(
-            basis.T @ basis + ridge, basis.T @ np.log(scores.squares).reshape(-1, len(views))
+            basis.T @ basis + ridge, basis.T @ np.log(scores.squares).reshape(-1, len(VIEWS))
         )
         # Trials reuse texts, so together they count for no more than their works and authors can give.
         works, authors = len(np.unique(trials.works[same])), len(np.unique(trials.authors[same]))
@@ -116,7 +117,8 @@ def _lengths(scores: Scores) -> Doubles:
 def _distance_design(scores: Scores, views: Doubles, usual_squares: Doubles) -> Doubles:
     distances = scores.squares.sum(1) - 2 * scores.cosines * np.sqrt(scores.squares.prod(1))
     usual = np.exp(_lengths(scores) @ usual_squares).sum(1)
-    return _conditioned(-5 * np.log((distances / usual).clip(1e-3)) @ views, scores)
+    shares = views[:-1] + views[-1] * (np.arange(len(VIEWS)) == 0)
+    return _conditioned(-5 * np.log((distances / usual).clip(1e-3)) @ shares, scores)
 
 
 def _logistic(

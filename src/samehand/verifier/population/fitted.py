@@ -22,11 +22,12 @@ from samehand.verifier.population.calibration import PopulationCalibration
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
 from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
-from samehand.verifier.population.trials import PopulationTrials
+from samehand.verifier.population.trials import LONGEST, PopulationTrials
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
 
 _FEWEST_FEATURES = 100
+_REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
@@ -84,15 +85,15 @@ class FittedPopulation:
             return batch, Outline.of(batch)
 
         def features(parts: list[tuple[TokenizedBatch, Outline]]) -> list[ChunkFeatures]:
-            encoding = extractor if reference.language == ENGLISH else None
             return [ChunkFeatures.of(*part, frequent, encoding) for part in parts]
 
+        encoding = extractor if reference.language == ENGLISH else None
         parts = list(in_batches(read, reference.writers.values(), lambda texts: sum(map(len, texts))))
         if not all(batch.words(batch.kept).all() for batch, _ in parts):
             raise _too_little(reference)
         frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
         done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
-        background, chunks = Background.fit(ChunkFeatures.join([own for part in done for own in part]), rng)
+        background, chunks = Background.fit(ChunkFeatures.join([own for part in done for own in part]), encoding and encoding.head, rng)
         if len(background.columns) < _FEWEST_FEATURES:
             raise _too_little(reference)
         trials = PopulationTrials.draw(background, chunks, rng)
@@ -117,7 +118,7 @@ class FittedPopulation:
             fingerprints=Fingerprints.of([batch for batch, _ in parts]),
             trials=trials,
             calibration=PopulationCalibration.fit(trials, background.used),
-            longest=np.quantile(trials.chunks, 0.9, axis=0).astype(np.intp).clip(2),
+            longest=(_REACH * np.quantile(trials.chunks, 0.9, axis=0)).astype(np.intp).clip(2, LONGEST),
         )
 
     def evidence(

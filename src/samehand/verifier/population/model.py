@@ -20,6 +20,7 @@ from samehand.progress import Progress, silent
 from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles, Ratios
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, PairFeatures, characters, tokenize_pairs
+from samehand.verifier.population.background import VIEWS
 from samehand.verifier.population.fitted import FittedPopulation, PopulationEvidence, PopulationSummary
 from samehand.verifier.population.reading import Reference, as_reference
 from samehand.verifier.storage import ModelSource, load_model
@@ -160,11 +161,11 @@ def blend(ratios: Ratios, evidence: PopulationEvidence, population: FittedPopula
     views, weight = population.calibration.parts(evidence.scores), evidence.weight[:, None]
     raw_llr, short = views.sum(1), NOVELTY_FLAGS.index("short")
     views *= (evidence.log10_lr / np.where(raw_llr == 0, 1, raw_llr))[:, None]
-    if not population.background.used[0]:  # outside English, the patterns are what "style" reports
-        views = views[:, [2, 0, 1, 3]]
+    # Outside English there is no encoder, and the patterns are what "style" reports.
+    style = views[:, [0, -1] if population.background.used[0] else [VIEWS.index("patterns")]].sum(1)
     parts, trust = ratios.parts.copy(), ratios.trust + weight[..., None] * (1 - ratios.trust)
     parts[:, _OF_STYLE] *= 1 - weight
-    parts[:, _OF_STYLE[:2]] += weight * np.column_stack([views[:, 0], views[:, 1:].sum(1)])
+    parts[:, _OF_STYLE[:2]] += weight * np.column_stack([style, views.sum(1) - style])
     trust[..., short] = ratios.trust[..., short]
     return replace(
         ratios,
