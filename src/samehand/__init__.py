@@ -11,6 +11,7 @@ from samehand.errors import SamehandError
 if TYPE_CHECKING:
     from samehand.tasks.attribution import attribute
     from samehand.tasks.clustering import cluster
+    from samehand.tasks.contrast import contrast
     from samehand.tasks.embedding import embed
     from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
@@ -30,6 +31,7 @@ __all__ = [
     "attribute",
     "cluster",
     "compare",
+    "contrast",
     "embed",
     "index",
     "load_model",
@@ -47,6 +49,7 @@ _HOMES = {
     "attribute": "tasks.attribution",
     "cluster": "tasks.clustering",
     "compare": "verifier.comparison",
+    "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",
     "screen": "tasks.screening.screen",

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli.terminal import note, showing_progress
+from samehand.cli.terminal import note, notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns
 
@@ -65,4 +65,5 @@ def index(
                 progress=progress,
             )
             change = ""
+    notes(made.notes)
     note(f"{output}: {change}{counted(len(made), 'text')} in the index.")

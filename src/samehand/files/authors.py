@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from samehand.errors import Remedy
 from samehand.files.columns import Columns, missing_column
 from samehand.files.faults import check_unique, listed, refusal
 from samehand.files.inputs import PathLike, display_name
+from samehand.files.prose.hyphens import english_words
 from samehand.files.submissions import students
 from samehand.files.tables.table import OVERFULL, Table, error_in
 from samehand.files.terminal import quoted
@@ -36,6 +38,7 @@ _TITLE_WORDS = frozenset(
     article book chapter doc document draft essay file letter note notes page paper part poem post report
     sample speech story text untitled vol volume""".split()  # noqa: SIM905
 )
+_EVERYDAY = 3000  # uses in the word list: above James and Smith, and below Rural and Sleepy
 _DECLARING = {".xml", ".tei", ".epub"}  # formats that name their author
 
 
@@ -49,7 +52,7 @@ def authors_in(table: Table, column: int) -> list[str]:
 
 
 def author_name(spelling: str) -> str:
-    return composed(" ".join(spelling.split()))
+    return composed(" ".join(spelling.replace("\0", " ").split()))  # fixed-width exports pad with NUL
 
 
 def composed(name: str) -> str:
@@ -89,7 +92,11 @@ def authors_by_layout(paths: list[PurePosixPath], folder: str = "") -> Layout:
         is_corpus = is_sure or paths[0].parent.name.casefold() in _NO_ONES_FOLDERS
         if not (is_corpus and all(by_name) and len(set(by_name)) > 1):
             return Layout([path.parent.name for path in paths], _BY_FOLDER)
-    return Layout(by_name, BY_FILE_NAME) if all(by_name) else Layout(by_name, _BY_DECLARATION, True)
+    if not all(by_name):
+        return Layout(by_name, _BY_DECLARATION, True)
+    if is_sure or folder.casefold() in _NO_ONES_FOLDERS or not _are_common_phrases(paths):
+        return Layout(by_name, BY_FILE_NAME)
+    return Layout([""] * len(paths), _BY_DECLARATION, True)
 
 
 def shared_folders(paths: list[PurePosixPath]) -> int:
@@ -127,6 +134,20 @@ def _any_starts_a_title(names: list[str]) -> bool:
     return not are_letters and any(name.casefold() in _TITLE_WORDS for name in names)
 
 
+def _are_common_phrases(paths: list[PurePosixPath]) -> bool:
+    """Whether most names start with two everyday words in title case, as Sleepy_Hollow does."""
+    starts = [path.stem.split("_")[:2] for path in paths]
+    counts = english_words()
+    common = (
+        first.istitle()
+        and second.istitle()
+        and counts.get(first.lower(), 0) >= _EVERYDAY
+        and second.lower() in counts
+        for first, second in starts
+    )
+    return 2 * sum(common) > len(paths)
+
+
 def from_metadata(
     table: Table, columns: Columns, paths: list[PurePosixPath], folder: str
 ) -> tuple[list[str], dict[str, list[str]]]:
@@ -134,8 +155,7 @@ def from_metadata(
     name_column, author_column = name_column_of(table, columns), table.find("author", columns)
     name_column = table.find("title", columns) if name_column is None else name_column
     if name_column is None:
-        remedy = "Add one with each file's name, or name it with --document-column."
-        raise missing_column(table.name, "document", table.headers, remedy)
+        raise missing_column(table.name, "document", table.headers, Remedy.DOCUMENT_COLUMN)
     entries = table.strings(name_column)
     check_unique(table.name, "document name", entries, table.rows)
     authors = [] if author_column is None else authors_in(table, author_column)
