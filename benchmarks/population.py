@@ -2,6 +2,7 @@
 
 import argparse
 import time
+from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from benchmarks.perturbations import HELD_OUT
 from benchmarks.verifier import header, row
 from samehand.analysis.systems import choose_systems
 from samehand.files import Collection
+from samehand.files.parts import in_parts
 from samehand.training.perturbations import PERTURBATIONS, perturbed
-from samehand.verifier.population.model import with_reference
+from samehand.verifier.pairs import tokenize_pairs
+from samehand.verifier.population.model import weigh, with_reference
 from samehand.verifier.trials import Conditions, Corpus, pair_cases
 
 SETS = "books", "reuters-c50", "imdb62", "blogs", "enron"
@@ -74,34 +77,54 @@ def verdicts(data: Path) -> None:
     row("Mean; worst", "", *summary(results), "")
 
 
-def references(data: Path) -> None:
+def references(data: Path, count: int = 50) -> None:
+    """The first half of each set's authors is the reference, unless a row says otherwise."""
     header("Other references: mean of five sets; the worst", "Reference", *MEASURES)
-    kinds = {
-        "None": lambda name, side: samehand.load_model(),
-        "5 authors": lambda name, side: adapted(data, name, side, 5),
-        "8 authors": lambda name, side: adapted(data, name, side, 8),
-        "Half, without labels": lambda name, side: adapted(data, name, side, None, False),
-        "3 authors, without labels": lambda name, side: adapted(data, name, side, 3, False),
-        "Holding the cases' authors and texts": lambda name, side: adapted(data, name, 1 - side),
-    }
-    for step in 1, 2:
-        kinds[f"Of another set ({step} further on)"] = lambda name, side, step=step: adapted(
-            data, SETS[(SETS.index(name) + step) % len(SETS)], side
-        )
-    for kind, system in kinds.items():
-        found = {name: both_ways(data, name, lambda side, n=name, s=system: s(n, side), 75) for name in SETS}
-        row(kind, *summary(found))
+    model, corpora, found = samehand.load_model(), populations(data), defaultdict(dict)
+    mixed = {f"{n} {a}": own for n in SETS for a, own in texts_of(half(corpora[n], 0), 8).items()}
+    mixed = with_reference(model, mixed)
+    for at, name in enumerate(SETS):
+        corpus, drawn = half(corpora[name], 1), cases(half(corpora[name], 1), count)
+        batches = [
+            tokenize_pairs([trial.pair for trial in part], model.extractor)[0]
+            for part in in_parts(drawn, lambda _: 1, 20)
+        ]
+        starts = {text[:80] for trial in drawn for side in trial.pair for text in side}
+        unused = {
+            f"case {author}": [text for text in own if not any(start in text for start in starts)]
+            for author, own in texts_of(corpus).items()
+        }
+        unused = {author: own for author, own in unused.items() if own}
+        kinds = {
+            "None": model,
+            "Half of the authors": adapted(data, name, 0),
+            "8 authors": adapted(data, name, 0, 8),
+            "5 authors": adapted(data, name, 0, 5),
+            "Half, without labels": adapted(data, name, 0, None, False),
+            "3 authors' texts, without labels": adapted(data, name, 0, 3, False),
+            "The cases' own authors and texts": adapted(data, name, 1),
+            "Half, and other texts by the cases' authors": with_reference(
+                model, texts_of(half(corpora[name], 0)) | unused
+            ),
+            "Of the next set": adapted(data, SETS[(at + 1) % len(SETS)], 0),
+            "Of the set before": adapted(data, SETS[at - 1], 0),
+            "8 authors from each of the five": mixed,
+        }
+        for kind, system in kinds.items():
+            ratios = [weigh(system, batch, topic=False).ratios.log10_lr for batch in batches]
+            found[kind][name] = Result.of([trial.same for trial in drawn], np.concatenate(ratios))
+    for kind, results in found.items():
+        row(kind, *summary(results))
 
 
 def oddities(data: Path) -> None:
-    header("Changed cases, unchanged reference: mean; worst", "Change", "Sides", *MEASURES)
-    drawn = {name: cases(half(populations(data)[name], 1), 40) for name in SETS}
+    header("Both sides changed, and the reference not: mean; worst", "Change", *MEASURES)
+    drawn = {name: cases(half(populations(data)[name], 1), 20) for name in SETS}
     for kind, change in (PERTURBATIONS | HELD_OUT).items():
-        for both in True, False:
-            rng = np.random.default_rng(0)
-            changed = {name: list(perturbed(own, change, rng, both=both)) for name, own in drawn.items()}
-            found = {name: scored(adapted(data, name, 0), own) for name, own in changed.items()}
-            row(kind.capitalize(), "Both" if both else "One", *summary(found))
+        rng = np.random.default_rng(0)
+        changed = {name: list(perturbed(own, change, rng, both=True)) for name, own in drawn.items()}
+        found = {name: scored(adapted(data, name, 0), own) for name, own in changed.items()}
+        row(kind.capitalize(), *summary(found))
 
 
 def languages(data: Path) -> None:
@@ -147,12 +170,12 @@ if __name__ == "__main__":
     parts = {part.__name__: part for part in (verdicts, references, oddities, languages, speed)}
     parser = argparse.ArgumentParser(prog="python -m benchmarks.population", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds books/ and benchmarks/")
-    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
     parser.add_argument("--recipe", action="append", help="race this recipe instead; may be repeated")
     parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")
     arguments = parser.parse_args()
     if arguments.recipe:
         rivals(arguments.data, arguments.recipe, arguments.cases)
     for name, part in {} if arguments.recipe else parts.items():
-        if arguments.only in (None, name):
+        if name in (arguments.only or parts):
             part(arguments.data)

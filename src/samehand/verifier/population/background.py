@@ -2,8 +2,6 @@
 
 A score is the cosine of two sides' deviations from the population's mean, over the spread of each side's
 cosines with a cohort (S-norm). The encoder's own score is normalised against the cohort too.
- Any of the population's authors can be left out of
-the mean and the cohort, which is how its own texts serve as trials.
 """
 
 from collections.abc import Iterator, Sequence
@@ -28,7 +26,7 @@ _WIDTHS = (1500, 4500, 4500)  # the most features in each of the `COUNTED_VIEWS`
 _PIECE = 16  # chunks that are counted together
 _FLOOR = 0.2  # of a view's mean standard deviation, added to each feature's
 _WINSORISED = 2.5  # standard deviations, so that a formula which two texts share cannot outweigh the rest
-_SAMPLES, _COHORT = 800, 240  # pieces
+_SAMPLES, _FOLD_SAMPLES, _COHORT = 800, 400, 240  # pieces
 _TINY = np.float32(1e-12)
 
 
@@ -46,7 +44,9 @@ class Sides:
     cohort: Floats  # (sides, `VIEWS`, authors): the sum of squared products with each author's cohort rows
     gains: Doubles  # (sides, `VIEWS`)
     styles: Floats  # the head's vector and its bias
-    cohort_styles: Floats  # (sides, 2, authors): the sums of the head's scores with the cohort, and of squares
+    cohort_styles: (
+        Floats  # (sides, 2, authors): the sums of the head's scores with the cohort, and of squares
+    )
     tokens: Doubles  # in a block
     several: Doubles  # 0 for one text, and towards 1 as their number grows
 
@@ -64,6 +64,10 @@ class Scores:
     def __len__(self) -> int:
         return len(self.cosines)
 
+    @classmethod
+    def join(cls, parts: Sequence[Scores]) -> Scores:
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
     def __getitem__(self, rows: Indices | NDArray[np.bool_]) -> Scores:
         return Scores(*(column[rows] for column in vars(self).values()))
 
@@ -74,6 +78,7 @@ class Background:
     edges: Indices  # of the `VIEWS` in a vector
     piece: Indices  # (1,): in chunks
     head: Head | None  # the encoder's, in English
+    shared: NDArray[np.bool_]  # which features enough of these authors use
     sizes: Doubles = field(default_factory=_none)  # the logarithms of the fewest and most tokens in a piece
     # (3, features): a quadratic in a piece's log size, on which the roots of counts depend.
     means: Floats = field(default_factory=_none)
@@ -92,9 +97,27 @@ class Background:
         authors, columns = chunks.by_passage(), _shared_columns(chunks)
         counted = np.searchsorted(columns, np.arange(len(COUNTED_VIEWS) + 1) << VIEW_BITS)
         piece = int(np.clip(np.median([len(own) for own in authors]), 2, _PIECE))
-        start = cls(columns, np.append(0, chunks.encodings.shape[1] + counted), np.array([piece]), head)
+        edges = np.append(0, chunks.encodings.shape[1] + counted)
+        start = cls(columns, edges, np.array([piece]), head, np.ones(edges[-1], bool))
         chunks = start.selected(chunks)
-        start = start._centred(chunks, rng)
+        return start._fitted(chunks, authors, _SAMPLES, rng), chunks
+
+    def without(self, held: NDArray[np.bool_], chunks: ChunkFeatures, rng: np.random.Generator) -> Background:
+        """As if it had been fitted to the other authors of its own `selected` chunks."""
+        everyone = chunks.by_passage()
+        authors = [own for own, is_held in zip(everyone, held, strict=True) if not is_held]
+        before, after = (
+            np.append(np.full(self.edges[1], len(own)), _users(chunks, own)) for own in (everyone, authors)
+        )
+        least = [own.min(initial=len(everyone)) * (1 - held.mean()) for own in self._split(before)]
+        needed = np.repeat(least, np.diff(self.edges)).clip(min(_LEAST_USERS, len(authors)), len(authors))
+        start = Background(self.columns, self.edges, self.piece, self.head, after >= needed)
+        return start._fitted(chunks, authors, _FOLD_SAMPLES, rng)
+
+    def _fitted(
+        self, chunks: ChunkFeatures, authors: Sequence[Indices], samples: int, rng: np.random.Generator
+    ) -> Background:
+        start, piece = self._centred(chunks, authors, samples, rng), int(self.piece[0])
         members = np.clip([len(own) // piece for own in authors], 1, max(_COHORT // len(authors), 1))
         rows = [
             window(part, piece, rng)
@@ -102,12 +125,13 @@ class Background:
             for part in np.array_split(own, count)
         ]
         cohort, styles = start._unit(start._deviations(chunks, rows)), start._styles(chunks, rows)
-        return replace(start, cohort=cohort, cohort_styles=styles, members=members), chunks
+        return replace(start, cohort=cohort, cohort_styles=styles, members=members)
 
-    def _centred(self, chunks: ChunkFeatures, rng: np.random.Generator) -> Background:
+    def _centred(
+        self, chunks: ChunkFeatures, authors: Sequence[Indices], samples: int, rng: np.random.Generator
+    ) -> Background:
         """With the mean, the scales and the authors' offsets, from pieces of all sizes."""
-        authors = chunks.by_passage()
-        each = max(_SAMPLES // len(authors), 4)
+        each = max(samples // len(authors), 4)
         sizes = np.rint(np.linspace(1, self.piece[0] ** 0.5, each) ** 2).astype(int)
         vectors, tokens = self._pieces(chunks, [window(own, n, rng) for own in authors for n in sizes])
         fitted = replace(self, sizes=np.log(np.quantile(tokens, [0, 1])))
@@ -116,7 +140,7 @@ class Background:
         means = inverse @ vectors
         vectors -= basis @ means
         spread = vectors.std(0)
-        floors = [_FLOOR * own.sum() / max(len(own), 1) for own in self._split(spread)]
+        floors = [_FLOOR * own.sum() / max(np.count_nonzero(own), 1) for own in self._split(spread)]
         scales = (spread + np.repeat(floors, np.diff(self.edges)) + _TINY) ** -0.5
         fitted = replace(fitted, means=means, scales=scales.astype(np.float32))
         by_author = fitted._scaled(vectors).reshape(len(authors), each, -1)
@@ -184,12 +208,17 @@ class Background:
         gains, cohort = np.stack([side.gains[at] for side, at in both], 1), (kept @ self.members).clip(1)
         squares = np.maximum(plain + 2 * gains * towards + gains**2 * shift[:, None], _TINY)
         products = products + (gains[:, ::-1] * towards).sum(1) + gains.prod(1) * shift
-        cosines, spreads = products / np.sqrt(squares.prod(1)), np.sqrt(spreads / plain / cohort[:, None, None])
+        cosines, spreads = (
+            products / np.sqrt(squares.prod(1)),
+            np.sqrt(spreads / plain / cohort[:, None, None]),
+        )
 
         here, there = (side.styles[at] for side, at in both)
         head = _dots(here[:, :-1], there[:, :-1]) + here[:, -1] + there[:, -1]
         moments = [np.einsum("pma,pa->mp", side.cohort_styles[at], kept) / cohort for side, at in both]
-        head = np.mean([(head - mean) / np.sqrt((square - mean**2).clip(1e-6)) for mean, square in moments], 0)
+        head = np.mean(
+            [(head - mean) / np.sqrt((square - mean**2).clip(1e-6)) for mean, square in moments], 0
+        )
         return Scores(
             cosines,
             np.column_stack([cosines * (1 / np.maximum(spreads, 1e-3)).mean(1), head]),
@@ -237,7 +266,7 @@ class Background:
             else:
                 yield _dots(here[rows], there[columns])
 
-    def _split(self, vectors: Floats) -> list[Floats]:
+    def _split(self, vectors: NDArray[Any]) -> list[NDArray[Any]]:
         return [vectors[..., start:stop] for start, stop in pairwise(self.edges)]
 
     def _unit(self, vectors: Floats) -> Floats:
@@ -252,7 +281,11 @@ class Background:
     def _pieces(self, chunks: ChunkFeatures, pieces: Sequence[Indices]) -> tuple[Floats, Doubles]:
         adding = chunks.adding(pieces)
         counts, width = adding @ chunks.counts, chunks.encodings.shape[1]
-        roots = np.sqrt(counts.data), counts.indices + width, counts.indptr
+        roots = (
+            np.sqrt(counts.data) * self.shared[width:].take(counts.indices),
+            counts.indices + width,
+            counts.indptr,
+        )
         vectors = csr_array(roots, (len(pieces), self.edges[-1])).toarray()
         vectors[:, :width] = adding @ chunks.encodings
         return self._unit(vectors), np.maximum(adding @ chunks.tokens, 1.0)
@@ -281,11 +314,16 @@ def window(rows: Indices, size: int, rng: np.random.Generator) -> Indices:
     return rows[start : start + size]
 
 
-def _shared_columns(chunks: ChunkFeatures) -> Indices:
+def _users(chunks: ChunkFeatures, authors: Sequence[Indices]) -> NDArray[np.int32]:
     counts, users = chunks.counts, np.zeros(chunks.counts.shape[1], np.int32)
-    authors = chunks.by_passage()
     for own in authors:
         users[counts.indices[counts.indptr[own[0]] : counts.indptr[own[-1] + 1]]] += 1
+    return users
+
+
+def _shared_columns(chunks: ChunkFeatures) -> Indices:
+    authors = chunks.by_passage()
+    users = _users(chunks, authors)
     shared = np.flatnonzero(users >= max(_USED_BY * len(authors), _LEAST_USERS))
     views = [shared[shared >> VIEW_BITS == view] for view in range(len(COUNTED_VIEWS))]
     commonest = (

@@ -15,14 +15,14 @@ from samehand.verifier.population.trials import PopulationTrials
 
 _LN10 = np.log(10)
 
-# All fitted on training authors: ten English populations, and six in five other languages.
+# All fitted on training authors: nine English populations, and six in other languages.
 _VIEW_WEIGHTS = np.array([0.8, 0.7, 1.15, 1.15, 1.0])
 _HALF_SIGNAL = 500  # tokens
-_TRIALS_A_WORK = 3  # independent ones, of each class
+_TRIALS_A_WORK = 6  # independent ones, of each class
 # The mean and the spread among populations of each weight in `_design`, and how they vary together.
-_MEAN = np.array([1.5, 0.2, -1.25, -0.8, -0.2, -0.4, 0, 0, 0, 0, 0])
+_MEAN = np.array([1.5, 0.16, -1.05, -0.66, -0.21, -0.38, 0, 0, 0, 0, 0])
 _SPREAD = np.array([0.25, 0.12, 0.3, 0.2, 0.06, 0.2, 0.25, 0.2, 0.25, 0.25, 0.25])
-_TOGETHER = np.array([0.6, 0.12, -1.0, -0.36, 0, -0.12, 0, 0, 0, 0, 0])
+_TOGETHER = np.array([0.8, 0.2, -1.3, -0.6, -0.06, -0.15, 0, 0, 0, 0, 0])
 _PRECISION = np.linalg.inv(np.diag(_SPREAD**2) + np.outer(_TOGETHER, _TOGETHER))
 _DISTANCE_MEAN = np.array([1.8, 0.2, -0.8, -0.5, -0.12, -0.25])
 _DISTANCE_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
@@ -34,6 +34,7 @@ _LARGEST = 2.5, 3.0
 @dataclass(frozen=True)
 class PopulationCalibration:
     views: Doubles  # each view's share of the fused score
+    strangers: Doubles  # (3, views): their usual score, by the sides' lengths
     weights: Doubles
     covariance: Doubles  # of the weights, by Laplace's approximation
     usual_squares: Doubles  # (4, views): the log squared distance from the mean, by a side's length
@@ -44,27 +45,28 @@ class PopulationCalibration:
     def fit(cls, trials: PopulationTrials, used: NDArray[np.bool_]) -> PopulationCalibration:
         used = np.append(used, used[0])
         scores, same, views = trials.scores, trials.same, _VIEW_WEIGHTS * used / (_VIEW_WEIGHTS @ used)
-        basis = _lengths(scores).reshape(-1, 4)
-        ridge = np.diag([1e-9, 1e-3, 1e-3, 1e-3]) * max(len(basis), 1)
-        usual = np.linalg.solve(
-            basis.T @ basis + ridge, basis.T @ np.log(scores.squares).reshape(-1, len(VIEWS))
-        )
+        usual = _ridge(_lengths(scores).reshape(-1, 4), np.log(scores.squares).reshape(-1, len(VIEWS)), 1e-3)
+        strangers = _ridge(_conditions(scores[~same]), scores.normalised[~same], 0.02)
         # Trials reuse texts, so together they count for no more than their works and authors can give.
         works, authors = len(np.unique(trials.works[same])), len(np.unique(trials.authors[same]))
         counts = np.where(same, same.sum(), (~same).sum())
         sample_weight = _TRIALS_A_WORK * np.sqrt(works * authors) / counts
-        weights, covariance = _logistic(_design(scores, views), same, sample_weight, _MEAN, _PRECISION)
+        design = _design(scores, views, strangers)
+        weights, covariance = _logistic(design, same, sample_weight, _MEAN, _PRECISION)
         distances = _distance_design(scores, views, usual)
         distance_weights = _logistic(distances, same, sample_weight, _DISTANCE_MEAN, _DISTANCE_PRECISION)[0]
         # No ratio is larger than the number of independent trials that could have shown it wrong.
-        strangers = len(np.unique(np.sort(trials.authors[~same], 1) @ [1 << 16, 1]))
-        bounds = np.log10(1 + np.array([2 * works or np.inf, strangers])).clip(
-            0.1, _LARGEST if works else _UNVALIDATED
-        )
-        return cls(views, weights, covariance, usual, distance_weights, bounds)
+        writers = len(np.unique(trials.authors))
+        counted = np.array([2 * works or np.inf, writers * (writers - 1) / 2])
+        bounds = np.log10(1 + counted).clip(0.1, _LARGEST if works else _UNVALIDATED)
+        return cls(views, strangers, weights, covariance, usual, distance_weights, bounds)
 
     def raw_llr(self, scores: Scores) -> Doubles:
-        return _design(scores, self.views) @ self.weights / _LN10
+        return _design(scores, self.views, self.strangers) @ self.weights / _LN10
+
+    def member_llr(self, scores: Scores) -> Doubles:
+        """Roughly, the raw ratio against the population's own members, with whom strangers score 0."""
+        return _design(scores, self.views, 0 * self.strangers) @ self.weights / _LN10
 
     def log10_lr(self, scores: Scores) -> Doubles:
         return self.limited(self.raw_llr(scores), scores)
@@ -77,7 +79,7 @@ class PopulationCalibration:
 
     def error(self, scores: Scores) -> Doubles:
         """The standard error of the raw log10 ratio."""
-        design = _design(scores, self.views)
+        design = _design(scores, self.views, self.strangers)
         return np.sqrt(((design @ self.covariance) * design).sum(1)) / _LN10
 
     def parts(self, scores: Scores) -> Doubles:
@@ -86,7 +88,8 @@ class PopulationCalibration:
             self.weights[0] + self.weights[1] * _signal(scores),
             self.weights[6:] * (self.views > 0),
         )
-        parts = (np.outer(fused - contrasts.sum(), self.views) + contrasts) * scores.normalised / _LN10
+        centred = scores.normalised - _conditions(scores) @ self.strangers
+        parts = (np.outer(fused - contrasts.sum(), self.views) + contrasts) * centred / _LN10
         return parts + np.outer(self.raw_llr(scores) - parts.sum(1), self.views)
 
 
@@ -102,9 +105,21 @@ def _conditioned(score: Doubles, scores: Scores) -> Doubles:
     )
 
 
-def _design(scores: Scores, views: Doubles) -> Doubles:
-    fused = scores.normalised @ views
-    return np.hstack([_conditioned(fused, scores), (scores.normalised - fused[:, None]) * (views > 0)])
+def _conditions(scores: Scores) -> Doubles:
+    return np.column_stack([np.ones(len(scores)), _signal(scores), scores.several[:, 1]])
+
+
+def _design(scores: Scores, views: Doubles, strangers: Doubles) -> Doubles:
+    """Two outsiders share whatever a small population lacks, so the strangers' usual score is taken off."""
+    centred = scores.normalised - _conditions(scores) @ strangers
+    fused = centred @ views
+    return np.hstack([_conditioned(fused, scores), (centred - fused[:, None]) * (views > 0)])
+
+
+def _ridge(basis: Doubles, values: Doubles, penalty: float) -> Doubles:
+    """Least squares. The first column is the intercept, which is not penalised."""
+    penalties = np.append(1e-9, np.full(basis.shape[1] - 1, penalty)) * max(len(basis), 1)
+    return np.linalg.solve(basis.T @ basis + np.diag(penalties), basis.T @ values)
 
 
 def _lengths(scores: Scores) -> Doubles:

@@ -17,10 +17,11 @@ from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
+from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
 from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
-from samehand.verifier.population.trials import LONGEST, PopulationTrials
+from samehand.verifier.population.trials import LONGEST, PopulationTrials, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
 
@@ -68,6 +69,7 @@ class FittedPopulation:
     frequent: FrequentWords = field(repr=False)
     chunks: ChunkFeatures = field(repr=False)
     background: Background = field(repr=False)
+    folds: Folds = field(repr=False)
     novelty: Novelty = field(repr=False)
     fingerprints: Fingerprints = field(repr=False)
     trials: PopulationTrials = field(repr=False)
@@ -91,10 +93,13 @@ class FittedPopulation:
             raise _too_little(reference)
         frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
         done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
-        background, chunks = Background.fit(ChunkFeatures.join([own for part in done for own in part]), encoding and encoding.head, rng)
+        background, chunks = Background.fit(
+            ChunkFeatures.join([own for part in done for own in part]), encoding and encoding.head, rng
+        )
         if len(background.columns) < _FEWEST_FEATURES:
             raise _too_little(reference)
-        trials = PopulationTrials.draw(background, chunks, rng)
+        folds = Folds.deal(tried_authors(chunks), rng)
+        trials = PopulationTrials.draw(background, folds, chunks, rng)
         summary = PopulationSummary(
             name=reference.name,
             writers=len(reference.writers),
@@ -112,6 +117,7 @@ class FittedPopulation:
             frequent=frequent,
             chunks=chunks,
             background=background,
+            folds=folds,
             novelty=Novelty.fit(background, chunks, rng),
             fingerprints=Fingerprints.of([batch for batch, _ in parts]),
             trials=trials,
@@ -130,11 +136,7 @@ class FittedPopulation:
 
         So are those marked in `without`, which has a row for each pair.
         """
-        batch, background, rows = (
-            with_all_marks(batch, extractor.lexicon),
-            self.background,
-            np.arange(len(pairs)),
-        )
+        batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
         chunks = background.selected(ChunkFeatures.of(batch, Outline.of(batch), self.frequent, encoding))
         sides = chunks.by_passage()
@@ -151,7 +153,8 @@ class FittedPopulation:
         )
         left_out = left_out | suspected.any(1)
 
-        scores = background.scores(first, second, (rows, rows), left_out)
+        folds = self.folds.covering(left_out, holders | suspected[:, 1] if without is None else without)
+        scores = self._scores(chunks, (first, second), folds, left_out)
         trust = self.novelty.trust(chunks, sides[::2], sides[1::2])
         weight = (
             trust.min(1)
@@ -163,9 +166,31 @@ class FittedPopulation:
             scores, self.calibration.log10_lr(scores), trust, weight, holders, fits, suspected
         )
 
+    def _scores(
+        self, chunks: ChunkFeatures, whole: tuple[Sides, Sides], folds: Indices, left_out: NDArray[np.bool_]
+    ) -> Scores:
+        """Each pair against its fold's background. `whole` has its sides against the whole population's."""
+        sides, parts = chunks.by_passage(), []
+        for fold in np.unique(folds).tolist():
+            rows = np.flatnonzero(folds == fold)
+            if fold < 0:
+                parts.append(self.background.scores(*whole, (rows, rows), left_out[rows]))
+                continue
+            background, places = (
+                self.folds.background(fold, self.background, self.chunks),
+                np.arange(len(rows)),
+            )
+            first, second = (
+                background.sides(chunks, [sides[2 * row + at] for row in rows], int(self.longest[at]))
+                for at in (0, 1)
+            )
+            others = left_out[np.ix_(rows, ~self.folds.held[fold])]
+            parts.append(background.scores(first, second, (places, places), others))
+        return Scores.join(parts)[np.argsort(np.argsort(folds, kind="stable"))]
+
     def _fits(self, sides: Sides) -> Doubles:
         scores = self.background.author_scores(sides)
-        return self.calibration.raw_llr(scores).reshape(len(sides.tokens), -1)
+        return self.calibration.member_llr(scores).reshape(len(sides.tokens), -1)
 
 
 def _too_little(reference: Reference) -> SamehandError:

@@ -20,6 +20,7 @@ from samehand.verifier.model import Model
 from samehand.verifier.population.background import Background
 from samehand.verifier.population.calibration import PopulationCalibration
 from samehand.verifier.population.fitted import FittedPopulation, PopulationSummary
+from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.model import AdaptedModel
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
@@ -33,6 +34,7 @@ class _Arrays:
     frequent: FrequentWords
     chunks: ChunkFeatures
     background: Background
+    folds: Folds
     novelty: Novelty
     fingerprints: Fingerprints
     trials: PopulationTrials

@@ -1,4 +1,4 @@
-"""Trials among a population's own authors, each scored with its two authors left out."""
+"""Trials among a population's own authors, each scored against a background without its authors."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from samehand.features.chunk_features import ChunkFeatures, Indices
 from samehand.verifier.population.background import Background, Scores, window
+from samehand.verifier.population.folds import Folds
 
 LONGEST = 64, 128  # chunks on the questioned side and on the known one
 FEWEST_AUTHORS = 4  # with several works, for same-author trials to be drawn
 
-_CASES, _STRANGERS = 600, 10  # known sides, and strangers' texts for each
+_CASES, _STRANGERS = 600, 6  # known sides, and strangers' texts for each
 _SHORTEST = 3  # chunks; shorter works are joined
 
 
@@ -38,6 +39,7 @@ class PopulationTrials:
     def draw(
         cls,
         background: Background,
+        folds: Folds,
         chunks: ChunkFeatures,
         rng: np.random.Generator,
         shape: Shape | None = None,
@@ -46,31 +48,41 @@ class PopulationTrials:
 
         Unless enough authors have several works, all trials are between strangers.
         """
-        works = works_by_author(chunks)
-        several = [author for author, own in enumerate(works) if len(own) > 1]
-        has_targets = len(several) >= FEWEST_AUTHORS
-        chosen = several if has_targets else list(range(len(works)))
-        count = min(_CASES, 20 * sum(len(works[author]) for author in chosen))
-        authors = np.concatenate([rng.permutation(chosen) for _ in range(-(-count // len(chosen)))])
-        cases = [_case(works[author], shape or _any_shape(rng), rng) for author in authors]
+        works, tried = works_by_author(chunks), tried_authors(chunks)
+        held = folds.held & tried
+        count = min(_CASES, 20 * sum(len(works[author]) for author in np.flatnonzero(tried)))
+        parts = []
+        for fold in np.flatnonzero(held.any(1)).tolist():
+            authors = np.tile(np.flatnonzero(held[fold]), -(-count // held.sum()))
+            cases = [_case(works[author], shape or _any_shape(rng), rng) for author in authors]
+            parts.append(cls._among(folds.background(fold, background, chunks), chunks, authors, cases, rng))
+        scores, *columns = zip(*(vars(part).values() for part in parts), strict=True)
+        trials = cls(Scores.join(scores), *map(np.concatenate, columns))
+        return trials if sum(len(own) > 1 for own in works) >= FEWEST_AUTHORS else trials[~trials.same]
 
+    @classmethod
+    def _among(
+        cls,
+        background: Background,
+        chunks: ChunkFeatures,
+        authors: Indices,
+        cases: list[tuple[Indices, Indices]],
+        rng: np.random.Generator,
+    ) -> PopulationTrials:
         known = np.repeat(np.arange(len(cases)), _STRANGERS + 1)
         steps = rng.integers(1, len(cases), len(known))
         steps[:: _STRANGERS + 1] = 0
         questioned = (known + steps) % len(cases)
-        valid = (authors[questioned] != authors[known]) | ((steps == 0) & has_targets)
-        rows = questioned[valid], known[valid]
-        pairs = np.column_stack([authors[own] for own in rows])
-        left_out = (pairs[:, :, None] == np.arange(background.authors)).any(1)
-        sides = list(zip(*cases, strict=True))
+        valid = (authors[questioned] != authors[known]) | (steps == 0)
+        rows, sides = (questioned[valid], known[valid]), list(zip(*cases, strict=True))
         first, second = (
             background.sides(chunks, own, most) for own, most in zip(sides, LONGEST, strict=True)
         )
         words = np.array([[chunks.words[side].sum() for side in own] for own in sides])
         sizes = np.array([list(map(len, own)) for own in sides])
         return cls(
-            background.scores(first, second, rows, left_out),
-            pairs,
+            background.scores(first, second, rows, np.zeros((valid.sum(), background.authors), bool)),
+            np.column_stack([authors[own] for own in rows]),
             np.array([chunks.texts[side[0]] for side in sides[0]])[rows[0]],
             np.column_stack([own[at] for own, at in zip(words, rows, strict=True)]),
             np.column_stack([own[at] for own, at in zip(sizes, rows, strict=True)]),
@@ -85,6 +97,12 @@ class PopulationTrials:
     @property
     def same(self) -> NDArray[np.bool_]:
         return self.authors[:, 0] == self.authors[:, 1]
+
+
+def tried_authors(chunks: ChunkFeatures) -> NDArray[np.bool_]:
+    """Those who have several works, if enough do; or else all."""
+    several = np.array([len(own) > 1 for own in works_by_author(chunks)])
+    return several | (several.sum() < FEWEST_AUTHORS)
 
 
 def works_by_author(chunks: ChunkFeatures) -> list[list[Indices]]:
