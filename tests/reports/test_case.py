@@ -57,3 +57,38 @@ def test_long_texts_are_shown_only_near_their_marks(write_as):
     page = case_report(result)
     assert "Only the parts near a mark" in page
     assert len(words_of(page)) < sum(len(text.text) for text in result.explanation.texts) / 2
+
+
+def test_the_answer_its_cautions_and_its_error_rates_come_first(prose):
+    page = lxml.html.fromstring(case_report(compare(prose.questioned[:600], prose.known)))
+    order = [part.text_content() for part in page.xpath("//h1 | //h2 | //p[contains(@class, 'warning')]")]
+    assert order[1].startswith("Caution")
+    assert [part for part in order[1:] if not part.startswith("Caution")][:3] == [
+        "How often a ratio like this misleads",
+        "What was weighed",
+        "The texts",
+    ]
+
+
+def test_a_probability_is_shown_only_for_a_prior_that_was_given(prose):
+    assert "prior" not in words_of(case_report(compare(prose.questioned, prose.known)))
+    assert "from a prior of 50%" in words_of(case_report(compare(prose.questioned, prose.known, prior=0.5)))
+
+
+def test_a_reference_is_named_and_validated_at_the_cases_length(write_as):
+    others = {f"Writer {n}": [write_as(n, 500, seed) for seed in range(3)] for n in range(1, 11)}
+    result = compare(write_as(0, 200, 0), [write_as(0, 300, 1), write_as(0, 300, 2)], reference=others)
+    page, among = case_report(result), result.explanation.standing
+    (rates,) = among.populations
+    assert (among.authors, among.shortest < 300 < among.longest < 600) == (10, True)
+    assert among.cllr < 0.5
+    expected = ["30 texts by 10 authors", "was written by someone else", result.reference.sha256]
+    expected += [f"95% interval of {result.ratio_range}", f"Cllr is {among.cllr:.2f}"]
+    expected += [f"{rates.wrong.strangers} of {rates.pairs.strangers:,}", "10 reference authors"]
+    assert [part for part in expected if part not in words_of(page)] == []
+    same, strangers = (
+        [float(point.split(",")[1]) for point in line.split()]
+        for line in lxml.html.fromstring(page).xpath("//polyline/@points")
+    )
+    assert (same[0], same[-1], strangers[0], strangers[-1]) == (100, 0, 0, 100)
+    assert min(same[len(same) // 2], strangers[len(same) // 2]) > 80

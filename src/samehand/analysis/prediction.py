@@ -14,6 +14,7 @@ from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent
 from samehand.verifier.calibration import Doubles
+from samehand.verifier.comparison import verdict
 from samehand.verifier.model import probability
 from samehand.verifier.population.model import AdaptedModel, reference_use, weighed_batches
 
@@ -37,6 +38,7 @@ class Answers:
         if scores:
             columns["PROBABILITY"] = fitted.probability(self.log10_lr).round(6)
             columns["LOG10_LR"] = self.log10_lr.round(6) + 0
+            columns["VERDICT"] = list(map(verdict, self.log10_lr.tolist()))
         if clues and hasattr(fitted, "clues"):
             columns["CLUES"] = ["; ".join(own) for own in fitted.clues(self.pairs.cleaned())]
         return columns

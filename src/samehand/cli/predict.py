@@ -35,7 +35,7 @@ def predict(
     model: options.ModelOption = None,
     recipe: systems.RecipeOption = None,
     settings: systems.SettingsOption = None,
-    scores: Annotated[bool, Option("--scores", help="Add PROBABILITY and LOG10_LR.")] = False,
+    scores: Annotated[bool, Option("--scores", help="Add PROBABILITY, LOG10_LR and VERDICT.")] = False,
     clues: Annotated[bool, Option("--clues", help="Add what llm-judge said that it noticed.")] = False,
     style_only: options.StyleOnlyOption = False,
     ignore: options.IgnoreOption = None,

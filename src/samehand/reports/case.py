@@ -3,14 +3,16 @@
 from markupsafe import Markup
 
 from samehand.reports.page import render_page
+from samehand.reports.tippett import tippett_curves
 from samehand.verifier import markup
+from samehand.verifier.population.fitted import MOSTLY
 from samehand.verifier.rates import rounded
 from samehand.verifier.result import Comparison
 
 
 def case_report(result: Comparison) -> str:
     """A page that loads nothing and runs nothing. The same comparison always gives the same page."""
-    texts = result.explanation.texts
+    texts, among = result.explanation.texts, result.explanation.standing
     return render_page(
         "case.html",
         result=result,
@@ -19,4 +21,6 @@ def case_report(result: Comparison) -> str:
         legend=Markup(markup.legend_html(texts)),
         mark_style=Markup(markup.STYLE),
         rounded=rounded,
+        tippett=among and tippett_curves(among),
+        by_reference=result.reference_weight >= MOSTLY,
     )

@@ -6,9 +6,10 @@ from samehand.errors import Remedy, SamehandError
 from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution_result import Attribution
+from samehand.tasks.attributor import Attributor
 from samehand.tasks.candidates import Known
+from samehand.tasks.claims import population_name
 from samehand.tasks.classifiers import Classifier
-from samehand.tasks.judge import Judge
 from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.texts import as_collection, as_known, reading_notes, works
 from samehand.tasks.zeta import zeta
@@ -49,11 +50,11 @@ def attribute(
         )
     chosen = load_model(model)
     language = main_language(languages_of(candidates.texts, chosen.extractor))
-    judge = Judge(candidates, chosen, closed, classifier, language, progress)
+    attributor = Attributor(candidates, chosen, closed, classifier, language, progress)
     answers = [
         answer
         for start in range(0, len(asked), _BATCH)
-        for answer in judge.answers(
+        for answer in attributor.answers(
             asked.documents[start : start + _BATCH], asked.texts[start : start + _BATCH]
         )
     ]
@@ -64,12 +65,13 @@ def attribute(
         answers=tuple(answers),
         candidates=tuple(names),
         closed=closed,
-        check=judge.check,
+        check=attributor.check,
         zeta=zeta((names[0], names[1]), *map(candidates.by, (0, 1))) if two else None,
         cautions=(*cautions, *reading_notes(questioned, asked), *reading_notes(known, given)),
         method=type(classifier).__name__ if classifier else "samehand",
         path=path_name(language),
-        model=judge.model.name,
+        model=chosen.name,
+        population="" if closed else population_name(attributor.model),
     )
 
 

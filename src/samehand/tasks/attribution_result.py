@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, Literal
 
 from samehand.tasks.printing import Printed, counted, percent
 from samehand.tasks.zeta import Zeta
 
-NOBODY = "none of these"
+AttributionVerdict = Literal["named", "none", "inconclusive"]
+
+NOBODY, CANNOT_TELL = "none of these", "cannot tell"
 _IN_FULL = 20  # texts; of more, each gets one line
 
 
@@ -26,22 +28,29 @@ class Answer(Printed):
     """Who wrote one questioned text."""
 
     document: str
-    author: str | None  # None for "none of these"
-    probability: float  # of that answer
+    author: str | None  # None unless the verdict is "named"
+    probability: float  # of that author; with none, of "none of these"
     ranking: tuple[tuple[str, float], ...]  # every candidate, likeliest first
     nobody: float  # the probability of "none of these"; with the ranking's, it sums to 1
     words: int
     habits: tuple[DecidingHabit, ...]  # for the first of the ranking against the second
     topic_words: tuple[str, ...]  # the names and rare words that decided, if style did not
     cautions: tuple[str, ...]
+    verdict: AttributionVerdict
+    likeliest: str | None  # the first of the ranking; None in a tie
+    log10_lr: float | None  # for that first one against a stranger; None in a closed attribution
 
     @property
     def headline(self) -> str:
+        if self.verdict == "inconclusive":
+            leader = f" (likeliest: {self.likeliest}, {percent(self.ranking[0][1])})"
+            return CANNOT_TELL + leader * bool(self.likeliest)
         return f"{self.author or NOBODY} ({percent(self.probability)})"
 
     def lines(self) -> Iterator[str]:
         yield f"{self.document}: {self.headline}"
-        yield "  Ranking: " + ", ".join(f"{name} {percent(chance)}" for name, chance in self.ranking[:5])
+        chances = [*self.ranking[:5], *[(NOBODY, self.nobody)] * (self.log10_lr is not None)]
+        yield "  Ranking: " + ", ".join(f"{name} {percent(chance)}" for name, chance in chances)
         if self.habits and self.author:
             rates = (f"[{h.habit}] {h.questioned:g} / {h.leader:g} / {h.runner_up:g}" for h in self.habits)
             names = " / ".join(name for name, _ in self.ranking[:2])
@@ -85,6 +94,7 @@ class Attribution(Printed):
     method: str
     path: str
     model: str
+    population: str = ""  # the other writers against whom a name was weighed
 
     def __len__(self) -> int:
         return len(self.answers)
@@ -113,6 +123,10 @@ class Attribution(Printed):
             "document": [answer.document for answer in self.answers],
             "author": [answer.author or "" for answer in self.answers],
             "probability": [round(answer.probability, 6) for answer in self.answers],
+            "verdict": [answer.verdict for answer in self.answers],
+            "likeliest": [answer.likeliest or "" for answer in self.answers],
+            "likeliest_probability": [round(answer.ranking[0][1], 6) for answer in self.answers],
+            "cautions": [" ".join(answer.cautions) for answer in self.answers],
         }
 
     def to_dict(self) -> dict[str, Any]:
@@ -131,6 +145,7 @@ class Attribution(Printed):
     def summary(self) -> Iterator[str]:
         yield f"{counted(len(self.candidates), 'candidate')}. Method: {self.method}. Path: {self.path}."
         yield from (self.assumption, str(self.check))
+        yield from [f"Other writers: {self.population}."] * bool(self.population)
         if self.zeta:
             for name, markers in zip(
                 self.zeta.authors, (self.zeta.preferred, self.zeta.avoided), strict=True

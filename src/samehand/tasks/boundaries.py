@@ -54,10 +54,12 @@ class Boundaries:
         self._ratios: dict[tuple[bool, int, int, int], tuple[float, float]] = {}
         self._cohesion = cache(self._cohesion_of)
 
-    def features(self, first: int, stop: int) -> tuple[Doubles, Doubles]:
-        """For each boundary inside these paragraphs, the `FEATURES`, and the trust in its wide ratio."""
-        places = np.arange(first + 1, stop)
-        wide, near, next_ = (self._windows(places, first, stop, reach) for reach in (WIDE, _NEAR, _NEXT))
+    def features(
+        self, first: int, stop: int, places: NDArray[np.intp] | None = None, widest: int = WIDE
+    ) -> tuple[Doubles, Doubles]:
+        """For each boundary inside these paragraphs, or for some, the `FEATURES` and the trust in its ratio."""
+        places = np.arange(first + 1, stop) if places is None else places
+        wide, near, next_ = (self._windows(places, first, stop, reach) for reach in (widest, _NEAR, _NEXT))
         at = self.starts[places]
         step = min(max((self.starts[stop] - self.starts[first]) // _STEPS, 1), _LONGEST_STEP)
         grid = np.union1d(np.unique(at // step, return_index=True)[1], [len(places) - 1])

@@ -91,9 +91,13 @@ class Pieces:
         self.means = csr_array(self.sums / self.sums.sum(1)[:, None])
 
     def scored(self, scores: Doubles, style: Doubles) -> Scored:
-        # A cosine's signal grows with the root of the length while its noise stays, and so does its weight.
-        reach = np.sqrt(np.minimum(self.words, LENGTHS[-1]) / LENGTHS[-1])[:, None]
-        return Scored(reach * (self.means @ scores), reach * (self.means @ style), self.words)
+        weights = reach(self.words)[:, None]
+        return Scored(weights * (self.means @ scores), weights * (self.means @ style), self.words)
+
+
+def reach(words: NDArray[np.int64]) -> Doubles:
+    """A cosine's signal grows with the root of the length while its noise stays, and so does its weight."""
+    return np.sqrt(np.clip(words, 1, LENGTHS[-1]) / LENGTHS[-1])
 
 
 class Separator:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit, softmax
@@ -15,6 +17,11 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model
 
 LEAST_WORDS = 100  # on each side of a change
+
+# In words. Chosen on inserts among training authors' books.
+_NARROW = 600  # the windows by which changes are proposed, which an insert does not dilute
+_APART = 400  # between two proposals
+_NEARBY = 150  # how far a proposal may be moved
 
 
 def allowed(boundaries: Boundaries, first: int, stop: int) -> Doubles:
@@ -37,12 +44,13 @@ def change_odds(features: Doubles, words: int, changing: Doubles) -> float:
 
 
 def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
-    """Split at the likeliest place while a change is likelier than not (binary segmentation).
+    """Choose among proposed changes jointly, then split what is left while a change is likelier than not.
 
     Returns the changes with their probabilities, and the chance of a change at every boundary.
     """
-    size = len(boundaries.paragraphs)
-    changes, curve, stretches = {}, np.zeros(size), [(0, size)]
+    size, changes = len(boundaries.paragraphs), _bottom_up(boundaries)
+    curve, stretches = np.zeros(size), list(pairwise([0, *changes, size]))
+    curve[list(changes)] = list(changes.values())
     while stretches:
         first, stop = stretches.pop()
         room = allowed(boundaries, first, stop)
@@ -53,13 +61,59 @@ def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
         place, chances = best_place(features, room, boundaries.model.task_weights("placing"))
         words = boundaries.starts[stop] - boundaries.starts[first]
         odds = change_odds(features[place], words, boundaries.model.task_weights("changing"))
-        chance = float(min(expit(odds), 0.99) * min(2 * trust[place], 1))
+        chance = _chance(odds, trust[place])
         curve[first + 1 : stop] = chance * chances
         if chance > 0.5:
             change = first + 1 + place
             changes[change] = curve[change] = chance
             stretches += [(first, change), (change, stop)]
     return dict(sorted(changes.items())), curve
+
+
+def _chance(odds: float, trust: float) -> float:
+    return float(min(expit(odds), 0.99) * min(2 * trust, 1))
+
+
+def _proposals(boundaries: Boundaries) -> list[int]:
+    """The likeliest places by narrow windows, none near a likelier one."""
+    size, places = len(boundaries.paragraphs), []
+    room, at = allowed(boundaries, 0, size), boundaries.starts[1:size]
+    if boundaries.starts[-1] < 3 * _APART or not np.isfinite(room).any():
+        return []
+    features = boundaries.features(0, size, widest=_NARROW)[0]
+    scores = features @ boundaries.model.task_weights("placing") + room
+    while np.isfinite(scores).any():
+        places.append(int(scores.argmax()) + 1)
+        scores[np.abs(at - at[places[-1] - 1]) < _APART] = -np.inf
+    return sorted(places)
+
+
+def _bottom_up(boundaries: Boundaries) -> dict[int, float]:
+    """Drop the weakest proposal until all are likelier than not (Truong, Oudre and Vayatis 2020).
+
+    Each is judged on the text up to its neighbours, so the two ends of an insert support each other.
+    """
+    placing, changing = map(boundaries.model.task_weights, ("placing", "changing"))
+    edges, starts = [0, *_proposals(boundaries), len(boundaries.paragraphs)], boundaries.starts
+
+    @cache
+    def judged(first: int, proposed: int, stop: int) -> tuple[int, Doubles, float]:
+        places = np.arange(first + 1, stop)
+        near = np.abs(starts[places] - starts[proposed]) <= _NEARBY
+        places = places[near & (np.isfinite(allowed(boundaries, first, stop)) | (places == proposed))]
+        features, trust = boundaries.features(first, stop, places)
+        best = int((features @ placing).argmax())
+        return int(places[best]), features[best], float(trust[best])
+
+    while len(edges) > 2:
+        found = [judged(*edges[at : at + 3]) for at in range(len(edges) - 2)]
+        words = int(starts[-1]) // len(found)
+        odds = [change_odds(features, words, changing) for _, features, _ in found]
+        chances = [_chance(own, trust) for own, (*_, trust) in zip(odds, found, strict=True)]
+        if min(chances) > 0.5:
+            return {place: chance for (place, *_), chance in zip(found, chances, strict=True)}
+        del edges[1 + int(np.argmin(chances))]
+    return {}
 
 
 @dataclass(frozen=True)

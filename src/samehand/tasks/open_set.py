@@ -9,33 +9,36 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp
 
 from samehand.progress import Progress
-from samehand.tasks.candidates import Known
-from samehand.tasks.ratios import Ratios, ratios
+from samehand.tasks.candidates import Known, Scored, reach
+from samehand.tasks.claims import Claim, ClaimScore, score_claims
 from samehand.tasks.texts import sample
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 
-FEATURES = ("ratio", "standing", "offset")
 SHORTLIST = 4
 LN10 = float(np.log(10))
 
 _WORDS = 6000  # of each candidate, so that none is known better than the verifier can use
-_FALSE_NAMES = 0.1  # the share of known texts that may be named wrongly when their author is taken away
+_FEWEST = 3  # left-out texts of each of two candidates, for a margin between them to be read
+# Margins run from -1 for the rival's usual text to 1 for the leader's. Measured on training authors:
+_STRANGERS = 0.5  # the standard deviation of other writers' usual margins
+_NOISE = 0.6  # that of one writer's texts, which is assumed until the known texts show another
+_RELEVANT = -1.0, 0.0  # the rival's raw log10 ratio at which it begins to stand for a stranger, and does
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """The verifier's view of each text's likeliest candidates. One row a text."""
+    """Each text against its likeliest candidates, as `compare` weighs it. One row a text."""
 
     candidates: NDArray[np.intp]
-    ratios: Ratios
+    scores: list[ClaimScore]  # row by row
     size: int  # all the candidates
 
     @classmethod
     def of(
         cls,
         texts: Sequence[str],
-        scores: Doubles,
+        ranks: Doubles,
         known: Known,
         model: Model,
         progress: Progress,
@@ -47,51 +50,57 @@ class Shortlist:
         def side(author: int, without: int) -> list[str]:
             return sample(known.by(author, without), _WORDS) or [""]
 
-        chosen = np.argsort(-scores, axis=1, kind="stable")[:, :SHORTLIST]
-        pairs = []
+        chosen, claims = np.argsort(-ranks, axis=1, kind="stable")[:, :SHORTLIST], []
         for at, (text, own) in enumerate(zip(texts, chosen, strict=True)):
             author, work = (-1, -1) if rows is None else (known.authors[rows[at]], known.works[rows[at]])
-            questioned = sample([text], _WORDS)
-            pairs += [(questioned, side(other, work if other == author else -1)) for other in own]
-        return cls(chosen, ratios(pairs, model, progress), len(known.names))
+            questioned = "\n".join(sample([text], _WORDS))
+            claims += [
+                Claim(questioned, side(other, work if other == author else -1), (known.names[other],))
+                for other in own
+            ]
+        return cls(chosen, score_claims(claims, model, (), "Comparing texts", progress), len(known.names))
 
-    def spread(self, values: Doubles) -> Doubles:
-        """A column for every candidate. Those not on the list get the worst value of those who are."""
-        values = values.reshape(self.candidates.shape)
+    def column(self, name: str) -> Doubles:
+        """One of the scores, for every candidate. Those not on the list get the least of those who are."""
+        values = np.reshape([getattr(score, name) for score in self.scores], self.candidates.shape)
         table = np.repeat(values.min(1, keepdims=True), self.size, axis=1)
         np.put_along_axis(table, self.candidates, values, 1)
         return table
 
-    def features(self, style: Doubles) -> Doubles:
-        """(texts, candidates, `FEATURES`): what the other candidates add, as a cohort, to each ratio.
+    def evidence(self, scored: Scored, left_out: Scored, known: Known) -> Doubles:
+        """For each candidate, the log10 ratio against a stranger.
 
-        Two or three candidates are no cohort: one of them is bound to be nearest.
+        Too few candidates to be a population can still stand for one. The model holds a ratio back where the
+        texts may share only a school, and a clear margin over a rival of that school answers the doubt.
         """
-        count = self.size
-        means = (style.sum(1, keepdims=True) - style) / max(count - 1, 1)
-        squares = ((style**2).sum(1, keepdims=True) - style**2) / max(count - 1, 1)
-        standing = (style - means) / np.sqrt(np.maximum(squares - means**2, 1e-18))
-        # A few rivals may agree by chance, and make any gap look large.
-        standing = np.sqrt(count) * np.arcsinh(standing / np.sqrt(count))
-        say = max(count - 3, 0) / (count + 3) * self.spread(self.ratios.trust)
-        return np.dstack([self.spread(self.ratios.plain), standing, np.ones_like(style)]) * say[..., None]
+        evidence, raw_llr, weight, trust = map(self.column, ("log10_lr", "raw_llr", "weight", "trust"))
+        for row, listed in enumerate(self.candidates if self.size > 1 else ()):
+            leader, rival = listed[np.argsort(-scored.style[row, listed], kind="stable")[:2]]
+            say = np.interp(raw_llr[row, rival], _RELEVANT, (0, 1)) * (1 - weight[row, leader])
+            margin = margin_llr(scored.style[row], int(scored.words[row]), left_out, known, leader, rival)
+            evidence[row, leader] += say * trust[row, leader] * max(margin, 0)
+        return evidence
 
-    def evidence(self, style: Doubles, weights: Doubles) -> Doubles:
-        """For each candidate, the log10 ratio against a stranger."""
-        return self.spread(self.ratios.cautious) + self.features(style) @ weights
+
+def margin_llr(style: Doubles, words: int, left_out: Scored, known: Known, leader: int, rival: int) -> float:
+    """The log10 ratio for the leader, against a stranger who is as like the one candidate as the other."""
+    tested = [known.testable & (known.authors == own) for own in (leader, rival)]
+    if min(rows.sum() for rows in tested) < _FEWEST:
+        return 0.0
+    gaps = (left_out.style[:, leader] - left_out.style[:, rival]) / reach(left_out.words)
+    ours, theirs = (gaps[rows] for rows in tested)
+    middle, unit = (ours.mean() + theirs.mean()) / 2, (ours.mean() - theirs.mean()) / 2
+    if unit <= 0:
+        return 0.0
+    squares = (ours.var() * len(ours) + theirs.var() * len(theirs)) / unit**2
+    noise = (squares + 2 * _NOISE**2) / (len(ours) + len(theirs))
+    noise *= max(np.median(left_out.words[tested[0] | tested[1]]) / max(words, 1), 1)
+    # A text beyond the leader's own is no likelier to be theirs.
+    margin = min(((style[leader] - style[rival]) / reach(np.array(words)) - middle) / unit, 1)
+    spread = noise + _STRANGERS**2
+    return float(np.log(spread / noise) + margin**2 / spread - (margin - 1) ** 2 / noise) / (2 * LN10)
 
 
 def any_candidate(evidence: Doubles) -> Doubles:
     """The log10 odds that one of them wrote it, if that was as likely as not beforehand."""
     return logsumexp(evidence * LN10, axis=1) / LN10 - np.log10(evidence.shape[1])
-
-
-def handicap(evidence: Doubles, authors: NDArray[np.intp]) -> float:
-    """How much to take off, for candidates who are as like each other as one newsroom's writers.
-
-    `evidence` is that of known texts. With its own author taken away, each is a stranger's text.
-    """
-    if evidence.shape[1] < 2 or not len(authors):
-        return 0.0
-    others = evidence[np.arange(evidence.shape[1]) != authors[:, None]].reshape(len(authors), -1)
-    return max(float(np.quantile(any_candidate(others), 1 - _FALSE_NAMES)), 0.0)

@@ -1,4 +1,4 @@
-"""Fit the few weights by which attribute, cluster and segment decide."""
+"""Fit the few weights by which cluster and segment decide."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,10 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from samehand.progress import Progress, silent
-from samehand.tasks import boundaries, changes, joins, open_set
-from samehand.tasks.candidates import Known, Separator
+from samehand.tasks import boundaries, changes, joins
 from samehand.tasks.distances import style_table
-from samehand.tasks.texts import sample
 from samehand.tasks.tree import Tree
-from samehand.training.trials import Splice, open_sets, passage, splice, whole_works
+from samehand.training.trials import Splice, passage, splice, whole_works
 from samehand.verifier.authors import Text
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
@@ -21,7 +19,7 @@ from samehand.verifier.model import Model
 Works = dict[str, list[str]]  # by author
 Rng = np.random.Generator
 
-_OPEN_SETS, _COLLECTIONS, _SPLICES = 24, 90, 490
+_COLLECTIONS, _SPLICES = 90, 490
 _BOOK = 10_000  # characters in a genre's usual work
 
 
@@ -52,43 +50,6 @@ def some_authors(books: list[Works], posts: list[Works], count: int, rng: Rng) -
         )
     chosen = rng.permutation([author for author, own in works.items() if len(own) > 1])[:count]
     return {author: works[author] for author in chosen.tolist()}
-
-
-def cohort_trials(
-    books: list[Works], posts: list[Works], model: Model, rng: Rng, progress: Progress
-) -> Iterator[tuple[Doubles, Doubles, Doubles]]:
-    """For each open set: the cautious ratios, the features, and whether each candidate wrote each text."""
-    for done in range(_OPEN_SETS):
-        works = some_authors(books, posts, rng.choice([10, 20, 60]), rng)
-        trial = next(open_sets(works, rng.choice([300, 1000, 2500]), rng))
-        rows = [(sample([work], 6000), author) for author, own in trial.known.items() for work in own[:4]]
-        known = Known.of(
-            [" ".join(text) for text, _ in rows], [a for _, a in rows], [*map(str, range(len(rows)))]
-        )
-        style = (
-            Separator(known, model.extractor, english=True, content=False, progress=silent)
-            .read(trial.questioned)
-            .scored.style
-        )
-        listed = open_set.Shortlist.of(trial.questioned, style, known, model, silent)
-        yield (
-            listed.spread(listed.ratios.cautious),
-            listed.features(style),
-            np.equal.outer(trial.authors, known.names),
-        )
-        progress("Open sets", done + 1, _OPEN_SETS)
-
-
-def fit_cohort(trials: Sequence[tuple[Doubles, Doubles, Doubles]]) -> Doubles:
-    def loss(weights: Doubles) -> float:
-        total = weights @ weights
-        for cautious, features, truth in trials:
-            odds = open_set.LN10 * (cautious + features @ weights) - np.log(truth.shape[1])
-            answers = np.column_stack([truth, ~truth.any(1)])
-            total -= log_softmax(np.column_stack([odds, np.zeros(len(odds))]), axis=1)[answers].sum()
-        return float(total)
-
-    return minimize(loss, np.zeros(len(open_set.FEATURES))).x
 
 
 def draw_collection(books: list[Works], posts: list[Works], rng: Rng) -> tuple[list[str], list[str]]:
@@ -188,7 +149,6 @@ def fit_tasks(
     rng = np.random.default_rng
     placing, changing = fit_splices(list(splice_trials(books, model, rng(0), progress)))
     fitted = {
-        "cohort": (open_set.FEATURES, fit_cohort(list(cohort_trials(books, posts, model, rng(0), progress)))),
         "joins": (joins.FEATURES, fit_joins(list(join_trials(books, posts, model, rng(0), progress)))),
         "placing": (boundaries.FEATURES, placing),
         "changing": ((*boundaries.FEATURES, "offset"), changing),

@@ -57,3 +57,13 @@ def splice(first: str, second: str | None, words: int, rng: np.random.Generator)
     before = passage(first, int(words * rng.uniform(0.25, 0.75)), rng)
     after = passage(second, max(words - len(" ".join(before).split()), words // 5), rng)
     return Splice(before + after, len(before))
+
+
+def insert(
+    host: str, guest: str, words: int, inserted: int, rng: np.random.Generator
+) -> tuple[list[str], list[int]]:
+    """So many words of the host, with the guest's in their middle half; and where those start and stop."""
+    outer, inner = passage(host, words, rng), passage(guest, inserted, rng)
+    starts = np.cumsum([len(paragraph.split()) for paragraph in outer])
+    place = int(np.searchsorted(starts, starts[-1] * rng.uniform(0.25, 0.75)).clip(1, len(outer) - 1))
+    return outer[:place] + inner + outer[place:], [place, place + len(inner)]

@@ -13,7 +13,8 @@ from samehand.verifier.known_texts import odd_texts
 from samehand.verifier.model import check_prior, probability
 from samehand.verifier.pairs import tokenize_pairs
 from samehand.verifier.population.findings import population_cautions
-from samehand.verifier.population.model import AdaptedModel, weigh, with_reference
+from samehand.verifier.population.fitted import MOSTLY, FittedPopulation
+from samehand.verifier.population.model import AdaptedModel, Weighed, weigh, with_reference
 from samehand.verifier.population.storage import load_model
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
 from samehand.verifier.storage import ModelSource
@@ -84,11 +85,21 @@ def compare(
         reference=population.summary if population else None,
         reference_weight=float(evidence.weight[0]) if evidence else 0.0,
         prior_given=prior_given,
+        interval=_interval(weighed, population) if population else None,
     )
 
 
 def verdict(log10_lr: float) -> Verdict:
     return "same" if log10_lr >= DECISIVE else "different" if log10_lr <= -DECISIVE else "inconclusive"
+
+
+def _interval(weighed: Weighed, population: FittedPopulation) -> tuple[float, float] | None:
+    evidence = weighed.evidence
+    if not evidence or evidence.weight[0] < MOSTLY:
+        return None
+    moved = population.calibration.interval(evidence.scores)[0] - evidence.log10_lr[0]
+    low, high = (weighed.ratios.log10_lr[0] + evidence.weight[0] * moved).tolist()
+    return low, high
 
 
 def _omissions(documents: Sequence[Document], batch: TokenizedBatch) -> Iterator[Omission]:

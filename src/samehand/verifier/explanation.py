@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from samehand.features.batch import TokenizedBatch
 from samehand.features.effects import token_effects
 from samehand.features.extractor import SCORES
 from samehand.features.rare_words import shared_words
@@ -16,7 +17,10 @@ from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import PairFeatures, tokenize_pairs
-from samehand.verifier.population.fitted import FittedPopulation
+from samehand.verifier.population.fitted import MOSTLY, FittedPopulation
+from samehand.verifier.population.model import AdaptedModel, weigh
+from samehand.verifier.population.trials import Shape
+from samehand.verifier.population.validation import validate
 from samehand.verifier.rates import Habit, notable_habits
 from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
@@ -107,7 +111,11 @@ class Case:
         )
         texts = mark_texts(self.documents, batch, effects, shared, chosen=foreign)
         writers = calibration.writers if _ordinariness(ratios) >= _ORDINARY else None
-        among = _standing(model, pair, ratios)
+        among = (
+            _with_population(AdaptedModel.of(model, self.population), batch, len(others))
+            if self.population
+            else _standing(model, pair, ratios)
+        )
         return Explanation(
             texts=texts,
             no_marks="" if any(mark.log10_lr for text in texts for mark in text.marks) else no_marks,
@@ -118,7 +126,9 @@ class Case:
             copied_runs=tuple(batch.runs(batch.copied & (batch.owners == 0))[:_LISTED]),
             standing=None if isinstance(among, str) else among,
             no_standing=among if isinstance(among, str) else "",
-            advice=tuple(_advice(int(pair.words[0, 0]), int(pair.words[0, 1]), len(others))),
+            advice=tuple(
+                _advice(int(pair.words[0, 0]), int(pair.words[0, 1]), len(others), bool(self.population))
+            ),
         )
 
 
@@ -131,6 +141,27 @@ def _weights(calibration: Calibration, pair: PairFeatures, ratios: Ratios) -> Do
 
 def _ordinariness(ratios: Ratios) -> float:
     return float(np.delete(ratios.trust, NOVELTY_FLAGS.index("short"), 2).min())
+
+
+def _with_population(model: AdaptedModel, batch: TokenizedBatch, known_texts: int) -> Standing | str:
+    """The tests of whichever gave most of the answer: the population, or the model's own writers."""
+    weighed = weigh(model, batch, topic=model.weighs_topic)
+    pair, ratios = weighed.pairs, weighed.ratios
+    weight = float(weighed.evidence.weight[0]) if weighed.evidence else 0.0
+    if weight < MOSTLY:
+        among = _standing(model, pair, replace(model.ratios(pair), parts=ratios.parts))
+    elif not model.population.summary.validated:
+        return "No error rates can be measured: that takes two texts each from four reference authors."
+    else:
+        questioned, known = batch.chunks.counts.tolist()
+        case = Shape(questioned, known, known_texts), float(pair.length[0]), float(ratios.log10_lr[0])
+        among = validate(model.population, *case) or (
+            "The reference authors have too few texts of this length to say how often such a ratio is wrong."
+        )
+    if isinstance(among, str) or max(weight, 1 - weight) >= _UNDOUBTED:
+        return among
+    note = f"The ratio is {weight:.0%} the reference's and otherwise the model's, a mix that was not tested."
+    return replace(among, summary=f"{among.summary} {note}")
 
 
 def _standing(model: Model, pair: PairFeatures, ratios: Ratios) -> Standing | str:
@@ -157,7 +188,7 @@ def _standing(model: Model, pair: PairFeatures, ratios: Ratios) -> Standing | st
     return among or "The model was tested on too few pairs of this length to say how often it is wrong."
 
 
-def _advice(questioned_words: int, known_words: int, known_texts: int) -> Iterator[str]:
+def _advice(questioned_words: int, known_words: int, known_texts: int, has_reference: bool) -> Iterator[str]:
     if known_words < _PLENTY:
         yield f"More known writing. {known_words:,} words were compared; {_PLENTY:,} or more say much more."
     if questioned_words < _PLENTY / 2:
@@ -165,7 +196,11 @@ def _advice(questioned_words: int, known_words: int, known_texts: int) -> Iterat
     if known_texts == 1:
         yield "Several known texts from separate occasions, so that one piece does not stand for its author."
     yield "Known texts of the same kind as the questioned one, from about the same time, and unedited."
-    yield "Texts by the other people who could have written it, to see whether any of them fits as well."
+    yield (
+        "More reference authors, who are like the person in question and write the same kind of text."
+        if has_reference
+        else "Texts of the same kind by eight or more other people who could have written it, as a reference."
+    )
 
 
 @lru_cache(maxsize=2)

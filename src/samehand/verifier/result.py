@@ -33,6 +33,7 @@ _CHANNEL_NAMES = {
 }
 DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str, "population": str}
 _NO_CASE = Case((), (), (), None)
+_LEVEL = 0.02  # a log10 ratio that rounds to 1
 _WIDTH = 100
 _LONG = 50_000  # words, past which explaining takes longer than printing should
 _BRIEF = 2  # habits of each kind in a terminal
@@ -86,6 +87,7 @@ class Comparison:
     reference: PopulationSummary | None = None  # the user's other writers, if any were given
     reference_weight: float = 0.0  # from 0 to 1: how far they stood in for the model's own
     prior_given: bool = False  # by the user
+    interval: tuple[float, float] | None = None  # 95%, of `log10_lr`, if a reference gave most of it
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -99,7 +101,7 @@ class Comparison:
     @property
     def leaning(self) -> str:
         """`same`, `different`, or `neither` for a ratio that rounds to 1."""
-        return "neither" if abs(self.log10_lr) < 0.02 else "same" if self.log10_lr > 0 else "different"
+        return "neither" if abs(self.log10_lr) < _LEVEL else "same" if self.log10_lr > 0 else "different"
 
     @property
     def strength(self) -> str:
@@ -123,7 +125,12 @@ class Comparison:
     @property
     def ratio(self) -> str:
         """The likelihood ratio as it is said, such as `16` or `1/4.2`."""
-        return "1" if self.leaning == "neither" else "1/" * (self.log10_lr < 0) + self._times
+        return _said(self.log10_lr)
+
+    @property
+    def ratio_range(self) -> str:
+        """The `interval` as it is said, or nothing."""
+        return " to ".join(map(_said, self.interval or ()))
 
     @property
     def meaning(self) -> str:
@@ -131,7 +138,7 @@ class Comparison:
         if self.leaning == "neither":
             return "such texts are as likely from one author as from two"
         sides = "one author as from two" if self.log10_lr > 0 else "two authors as from one"
-        return f"such texts are {self._times} times as likely from {sides}"
+        return f"such texts are {_times(self.log10_lr)} times as likely from {sides}"
 
     @property
     def population(self) -> str:
@@ -158,6 +165,7 @@ class Comparison:
             _row("", self.conclusion, 0),
             "",
             _row("Likelihood ratio", f"{self.ratio}{logarithm}: {self.meaning}"),
+            *[_row("95% interval", self.ratio_range)] * bool(self.interval),
             _row("Probability", self.chance),
             _row("Other writers", self.population),
             "",
@@ -192,11 +200,15 @@ class Comparison:
     def _repr_html_(self) -> str:
         return notebook_html(str(self), self.explanation.texts)
 
-    @property
-    def _times(self) -> str:
-        # Rounded down, so that 9.97 never reads as a decisive 10.
-        times = int(10 * 10 ** abs(self.log10_lr)) / 10
-        return f"{times:.1f}" if times < 10 else f"{int(times):,}"
+
+def _said(log10_lr: float) -> str:
+    return "1" if abs(log10_lr) < _LEVEL else "1/" * (log10_lr < 0) + _times(log10_lr)
+
+
+def _times(log10_lr: float) -> str:
+    # Rounded down, so that 9.97 never reads as a decisive 10.
+    times = int(10 * 10 ** abs(log10_lr)) / 10
+    return f"{times:.1f}" if times < 10 else f"{int(times):,}"
 
 
 def _brief(explanation: Explanation) -> Iterator[str]:

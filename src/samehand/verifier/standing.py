@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.metrics.measures import cllr
 from samehand.verifier.calibration import DECISIVE, Doubles
 from samehand.verifier.reference import Trials
 
@@ -64,6 +65,7 @@ class Standing:
     bands: tuple[Band, ...]
     reach: float  # `bins` divides the log10 ratios from `-reach` to `reach` evenly
     bins: tuple[Tally, ...]
+    cllr: float  # the mean of the populations'
     summary: str
 
 
@@ -89,12 +91,13 @@ def standing(trials: Trials, length: float, several_texts: bool, log10_lr: float
     def tally(chosen: NDArray[np.bool_] | slice) -> Tally:
         return Tally(*np.bincount(~same[chosen], minlength=2).tolist())
 
-    populations = []
+    populations, costs = [], []
     for number, name in enumerate(trials.population_names):
         rows = trials.populations[near] == number
         if min(vars(tally(rows)).values()) >= _FEWEST:
             verdicts = (tally(rows & (sign * towards >= DECISIVE)) for sign in (-1, 1))
             populations.append(ErrorRates(name, tally(rows), *verdicts))
+            costs.append(cllr(same[rows].astype(int), ratios[rows]))
     if not populations:
         return None
     shortest, longest = round(float(lengths.min())), round(float(lengths.max()))
@@ -117,6 +120,7 @@ def standing(trials: Trials, length: float, several_texts: bool, log10_lr: float
         ),
         reach=widest,
         bins=tuple(tally((low <= ratios) & (ratios < high)) for low, high in pairwise(edges)),
+        cllr=float(np.mean(costs)),
         summary=_summary(populations, conditions, log10_lr),
     )
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -15,16 +15,21 @@ from samehand.files import Collection, TextSource, as_documents
 from samehand.files.spellings import Spellings
 from samehand.files.tables.frames import is_frame
 from samehand.progress import Progress, silent
+from samehand.tasks.claims import (
+    TWO_LANGUAGES,
+    UNLIKE,
+    Claim,
+    ClaimScore,
+    population_name,
+    score_claims,
+    with_authors,
+)
 from samehand.tasks.languages import languages_of, main_language, path_name
-from samehand.tasks.screening.claims import Claim, ClaimScore, score_claims
 from samehand.tasks.screening.copying import shared_passages
 from samehand.tasks.screening.result import MACHINE, Rate, Screened, Screening
 from samehand.tasks.texts import as_collection, as_known, evenly, reading_notes
-from samehand.verifier.calibration import DECISIVE
+from samehand.verifier.calibration import DECISIVE, OVERLAP
 from samehand.verifier.comparison import verdict
-from samehand.verifier.model import Model
-from samehand.verifier.population.fitted import ENOUGH_WRITERS
-from samehand.verifier.population.model import AdaptedModel, with_reference
 from samehand.verifier.population.reading import works_of
 from samehand.verifier.population.storage import load_model
 from samehand.verifier.storage import ModelSource
@@ -34,6 +39,12 @@ Scorer = Callable[[Sequence[Claim], str], list[ClaimScore]]
 _MOST_TRIALS, _FEWEST_TRIALS = 150, 30  # of each kind
 _TRIAL_CHARACTERS = 1_500_000  # of each kind, which keeps the check to a few seconds
 _RIVAL_ODDS = 0.3  # in log10: a rival must be twice as likely as a stranger, who beforehand equals them all
+_FEW_WORDS = 150
+_DOUBTS = {
+    TWO_LANGUAGES: "It is not in the language of their earlier work, so style cannot be compared.",
+    UNLIKE: "It or their earlier work is unlike the other writers', so those counted for little.",
+    "registers": "It is another kind of writing than their earlier work.",
+}
 
 
 def screen(
@@ -51,7 +62,7 @@ def screen(
     a machine's answers to the same task, as one more rival author. Passages of the `ignore` texts are left
     out.
     """
-    read = _with_authors(new, "new"), _with_authors(known, "earlier")
+    read = _as_claimed(new, "new"), _as_claimed(known, "earlier")
     asked, given, cautions = _unified(*read)
     cautions += (*reading_notes(new, read[0]), *reading_notes(known, read[1]))
     templates = [document.text for document in as_documents(ignore, "text to ignore")]
@@ -62,7 +73,8 @@ def screen(
             f"None of the new texts' authors, such as {authors[0]!r}, has an earlier text. "
             f"Those have authors such as {next(iter(earlier))!r}.\nName each author in the same way in both."
         )
-    chosen = _with_class(load_model(model), given, templates, cautions)
+    chosen, population_notes = with_authors(load_model(model), given, templates)
+    cautions += population_notes
 
     def score(claims: Sequence[Claim], task: str) -> list[ClaimScore]:
         return score_claims(claims, chosen, templates, task, progress)
@@ -87,7 +99,7 @@ def screen(
             len(claims[at].known),
             own.known_words,
             *rivals.get(at, (None, None)),
-            own.cautions,
+            tuple(_cautions(own)),
         )
 
     honest, swapped = (score(own, "Checking on this group") for own in _trials(claims, earlier))
@@ -101,16 +113,14 @@ def screen(
         shared=tuple(shared),
         false_flags=false_flags,
         misses=Rate(sum(own.log10_lr > -DECISIVE for own in swapped), len(swapped)),
-        population=str(chosen.population.summary)
-        if isinstance(chosen, AdaptedModel)
-        else "the model's own mix of writers",
+        population=population_name(chosen),
         cautions=(*_too_many(scores, false_flags), *cautions, *notes),
         path=path_name(language),
         model=chosen.name,
     )
 
 
-def _with_authors(source: Any, kind: str) -> Collection:
+def _as_claimed(source: Any, kind: str) -> Collection:
     if isinstance(source, Mapping) and source:
         texts = as_known(source)
         return replace(texts, name=f"The {kind} texts")
@@ -134,24 +144,14 @@ def _unified(new: Collection, known: Collection) -> tuple[Collection, Collection
     return replace(new, authors=names[len(known) :]), replace(known, authors=names[: len(known)]), notes
 
 
-def _with_class(model: Model, known: Collection, ignore: Sequence[str], cautions: list[str]) -> Model:
-    """A model that was trained with a population keeps it only if the class is too small to be one."""
-    writers = len(set(known.authors or ()))
-    if writers <= ENOUGH_WRITERS and isinstance(model, AdaptedModel):
-        return model
-    try:
-        # The caller reports what was left out of these texts.
-        adapted = with_reference(model, replace(known, notes=(), left_out=[()] * len(known)), ignore)
-    except SamehandError as error:
-        cautions.append(
-            f"{str(error).splitlines()[0]} So the model's own writers were used, which says less."
-        )
-        return model
-    assert isinstance(adapted, AdaptedModel)
-    cautions += adapted.population.summary.notes
-    if writers <= ENOUGH_WRITERS:
-        cautions.append(f"With only {writers} writers, the answers lean on the model's own, which says less.")
-    return adapted
+def _cautions(score: ClaimScore) -> Iterator[str]:
+    if score.copied >= OVERLAP:
+        yield f"It overlaps their earlier work word for word ({score.copied:.0%}). That was left out."
+    if min(score.words, score.known_words) < _FEW_WORDS and score.doubt != TWO_LANGUAGES:
+        side = "It has" if score.words <= score.known_words else "Their earlier work has"
+        yield f"{side} only {min(score.words, score.known_words)} words to go by."
+    elif score.doubt:
+        yield _DOUBTS.get(score.doubt, "It or their earlier work is not ordinary prose.")
 
 
 def _rivals(

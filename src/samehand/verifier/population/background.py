@@ -7,8 +7,8 @@ cosines with a cohort (S-norm). The encoder's own score is normalised against th
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,9 @@ _PIECE = 16  # chunks that are counted together
 _FLOOR = 0.2  # of a view's mean standard deviation, added to each feature's
 _WINSORISED = 2.5  # standard deviations, so that a formula which two texts share cannot outweigh the rest
 _SAMPLES, _FOLD_SAMPLES, _COHORT = 800, 400, 240  # pieces
+_GROUPED = (
+    0.28  # the cosine of the nearest authors: to 0.24 in populations of one kind, from 0.3 in mixed ones
+)
 _TINY = np.float32(1e-12)
 
 
@@ -160,6 +163,13 @@ class Background:
     def used(self) -> NDArray[np.bool_]:
         """Which of the `VIEWS` have any features."""
         return np.diff(self.edges) > 0
+
+    @cached_property
+    def is_grouped(self) -> bool:
+        """Whether the authors fall into groups, as those of several kinds of writing do."""
+        cosines = [gram / np.sqrt(np.outer(gram.diagonal(), gram.diagonal()) + _TINY) for gram in self._grams]
+        pairs = np.mean(cosines, 0, where=self.used[:, None, None])[np.triu_indices(self.authors, 1)]
+        return bool(np.quantile(pairs, 0.97) + 1 / (self.authors - 1) > _GROUPED)
 
     def selected(self, chunks: ChunkFeatures) -> ChunkFeatures:
         return chunks.with_columns(self._places, len(self.columns))

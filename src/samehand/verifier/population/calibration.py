@@ -77,10 +77,11 @@ class PopulationCalibration:
         limit = np.clip(2 * distance + _MARGIN, LEAST_LIMIT, self.bounds[1])
         return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))
 
-    def error(self, scores: Scores) -> Doubles:
-        """The standard error of the raw log10 ratio."""
+    def interval(self, scores: Scores) -> Doubles:
+        """(pairs, 2): the 95% interval of the log10 ratio, from the uncertainty of the weights."""
         design = _design(scores, self.views, self.strangers)
-        return np.sqrt(((design @ self.covariance) * design).sum(1)) / _LN10
+        reach = 1.96 * np.sqrt(((design @ self.covariance) * design).sum(1)) / _LN10
+        return np.column_stack([self.limited(self.raw_llr(scores) + own, scores) for own in (-reach, reach)])
 
     def parts(self, scores: Scores) -> Doubles:
         """What each view adds to the raw log10 ratio, counted from the score that favours neither answer."""

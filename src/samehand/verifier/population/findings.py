@@ -7,8 +7,9 @@ from numpy.typing import NDArray
 
 from samehand.features.languages import language_name
 from samehand.files.faults import listed
+from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.pairs import PairFeatures
-from samehand.verifier.population.fitted import ENOUGH_WRITERS, FittedPopulation, PopulationEvidence
+from samehand.verifier.population.fitted import ENOUGH_WRITERS, MOSTLY, FittedPopulation, PopulationEvidence
 from samehand.verifier.population.novelty import POPULATION_FLAGS
 from samehand.verifier.result import Caution
 
@@ -57,10 +58,16 @@ def population_cautions(
     if trust.min() < _NOTICED:
         cause = POPULATION_FLAGS[trust.argmin()]
         yield Caution("reference-unlike", f"{_UNLIKE[cause]} So the reference {fate}.")
-    elif writers < ENOUGH_WRITERS:
+    if writers < ENOUGH_WRITERS:
         yield Caution("reference-small", f"The reference has only {writers} other writers, so it {fate}.")
-    elif weight < _NOTICED:
+    elif weight < _NOTICED <= trust.min():
         yield Caution("reference-short", f"One side is very short, so the reference {fate}.")
+    if weight >= MOSTLY and evidence.log10_lr[0] >= DECISIVE and population.background.is_grouped:
+        yield Caution(
+            "reference-mixed",
+            "The reference writers fall into groups, such as kinds of writing, and two of one group look "
+            "more alike than the ratio allows for. Compare again with only those of the case's kind.",
+        )
     if weight and not summary.validated:
         yield Caution(
             "reference-unvalidated",

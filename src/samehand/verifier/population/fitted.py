@@ -24,6 +24,7 @@ from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
 from samehand.verifier.population.trials import LONGEST, PopulationTrials, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
+MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 
 _FEWEST_FEATURES = 100
 _REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold

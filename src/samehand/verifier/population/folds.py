@@ -1,7 +1,7 @@
 """Backgrounds that some of a population's authors had no part in.
 
-Features, their means and their scales all fit the authors whom they were taken from, so two outsiders look more
-alike than two of those authors do. With a dozen authors the gap is as large as the evidence for one author.
+Features, their means and their scales all fit the authors whom they were taken from, so two outsiders look
+more alike than two of those authors do. With a dozen authors that calls up to a tenth of strangers the same.
 So an author's own texts are only ever scored against a background that was fitted without them.
 """
 

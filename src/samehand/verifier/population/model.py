@@ -19,7 +19,12 @@ from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles, Rati
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, PairFeatures, characters, tokenize_pairs
 from samehand.verifier.population.background import VIEWS
-from samehand.verifier.population.fitted import FittedPopulation, PopulationEvidence, PopulationSummary
+from samehand.verifier.population.fitted import (
+    MOSTLY,
+    FittedPopulation,
+    PopulationEvidence,
+    PopulationSummary,
+)
 from samehand.verifier.population.reading import Reference, as_reference
 from samehand.verifier.storage import ModelSource, load_model
 
@@ -136,7 +141,7 @@ def reference_use(parts: Iterable[Weighed]) -> Counter[str]:
     for evidence in (part.evidence for part in parts if part.evidence):
         counts.update(
             pairs=len(evidence.weight),
-            unlike=int((evidence.weight < 0.5).sum()),
+            unlike=int((evidence.weight < MOSTLY).sum()),
             overlapping=int((evidence.holders | evidence.suspected.any(1)).any(1).sum()),
         )
     return counts
@@ -169,8 +174,8 @@ def blend(ratios: Ratios, evidence: PopulationEvidence, population: FittedPopula
         ratios,
         parts=parts,
         trust=trust,
-        raw_llr=np.where(evidence.weight < 0.5, ratios.raw_llr, raw_llr),
-        bounded=ratios.bounded & (evidence.weight < 0.5),
+        raw_llr=np.where(evidence.weight < MOSTLY, ratios.raw_llr, raw_llr),
+        bounded=ratios.bounded & (evidence.weight < MOSTLY),
     )
 
 

@@ -21,6 +21,7 @@ _COMMONEST = 50, 200  # patterns
 # For the registers and each number of patterns: the log mean product of two sides' standard scores at which
 # trust begins to fall, and at which none is left. Set on training authors against references of other kinds.
 _SHARED = (0.2, 0.8), (0.3, 0.9), (0.0, 0.5)
+_TOGETHER = -0.2, 0.2  # likewise, for two parts of the registers' and one of all the patterns'
 _ALONE = 1.3, 1.9  # likewise, for one side's squares
 
 
@@ -50,15 +51,18 @@ class Novelty:
         first, second = self._standard(chunks, questioned), self._standard(chunks, known)
         axes, trust = chunks.registers.shape[1], np.ones((len(first), len(POPULATION_FLAGS)))
         groups = slice(axes), *(slice(axes, axes + count) for count in _COMMONEST)
+        sharing = []
         for group, shared in zip(groups, _SHARED, strict=True):
             here, there = first[:, group], second[:, group]
             if here.size:
                 products = (here * there).clip(0), here**2, there**2
-                found = [
-                    np.interp(np.log(own.mean(1) + 1e-9), ramp, (1, 0))
-                    for own, ramp in zip(products, (shared, _ALONE, _ALONE), strict=True)
-                ]
-                trust = np.minimum(trust, np.column_stack(found))
+                sizes = [np.log(own.mean(1) + 1e-9) for own in products]
+                ramps = zip(sizes, (shared, _ALONE, _ALONE), strict=True)
+                trust = np.minimum(trust, np.column_stack([np.interp(*own, (1, 0)) for own in ramps]))
+                sharing.append(sizes[0])
+        if axes:  # a neighbouring kind of writing is a little odd in both ways, and very odd in neither
+            together = np.interp((2 * sharing[0] + sharing[-1]) / 3, _TOGETHER, (1, 0))
+            trust[:, 0] = np.minimum(trust[:, 0], together)
         return trust
 
     def _standard(self, chunks: ChunkFeatures, sides: Sequence[Indices]) -> Doubles:

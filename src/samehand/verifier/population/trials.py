@@ -1,5 +1,6 @@
 """Trials among a population's own authors, each scored against a background without its authors."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,7 @@ class PopulationTrials:
 
     scores: Scores
     authors: Indices  # (trials, 2 sides)
+    folds: Indices  # whose background scored it
     works: Indices  # that the questioned side is from
     words: Indices  # (trials, 2 sides)
     chunks: Indices  # (trials, 2 sides)
@@ -43,6 +45,7 @@ class PopulationTrials:
         chunks: ChunkFeatures,
         rng: np.random.Generator,
         shape: Shape | None = None,
+        longest: Iterable[int] = LONGEST,
     ) -> PopulationTrials:
         """Of one shape, as far as the texts allow, or of all. No work is on both sides of a trial.
 
@@ -55,38 +58,28 @@ class PopulationTrials:
         for fold in np.flatnonzero(held.any(1)).tolist():
             authors = np.tile(np.flatnonzero(held[fold]), -(-count // held.sum()))
             cases = [_case(works[author], shape or _any_shape(rng), rng) for author in authors]
-            parts.append(cls._among(folds.background(fold, background, chunks), chunks, authors, cases, rng))
+            unfamiliar = folds.background(fold, background, chunks)
+            sides = [
+                unfamiliar.sides(chunks, own, int(most))
+                for own, most in zip(zip(*cases, strict=True), longest, strict=True)
+            ]
+            rows = _pairing(authors, rng)
+            nobody = np.zeros((len(rows), unfamiliar.authors), bool)
+            words = np.array([[chunks.words[side].sum() for side in case] for case in cases])
+            sizes = np.array([list(map(len, case)) for case in cases])
+            parts.append(
+                cls(
+                    unfamiliar.scores(sides[0], sides[1], (rows[:, 0], rows[:, 1]), nobody),
+                    authors[rows],
+                    np.full(len(rows), fold),
+                    np.array([chunks.texts[questioned[0]] for questioned, _ in cases])[rows[:, 0]],
+                    words[rows, [0, 1]],
+                    sizes[rows, [0, 1]],
+                )
+            )
         scores, *columns = zip(*(vars(part).values() for part in parts), strict=True)
         trials = cls(Scores.join(scores), *map(np.concatenate, columns))
         return trials if sum(len(own) > 1 for own in works) >= FEWEST_AUTHORS else trials[~trials.same]
-
-    @classmethod
-    def _among(
-        cls,
-        background: Background,
-        chunks: ChunkFeatures,
-        authors: Indices,
-        cases: list[tuple[Indices, Indices]],
-        rng: np.random.Generator,
-    ) -> PopulationTrials:
-        known = np.repeat(np.arange(len(cases)), _STRANGERS + 1)
-        steps = rng.integers(1, len(cases), len(known))
-        steps[:: _STRANGERS + 1] = 0
-        questioned = (known + steps) % len(cases)
-        valid = (authors[questioned] != authors[known]) | (steps == 0)
-        rows, sides = (questioned[valid], known[valid]), list(zip(*cases, strict=True))
-        first, second = (
-            background.sides(chunks, own, most) for own, most in zip(sides, LONGEST, strict=True)
-        )
-        words = np.array([[chunks.words[side].sum() for side in own] for own in sides])
-        sizes = np.array([list(map(len, own)) for own in sides])
-        return cls(
-            background.scores(first, second, rows, np.zeros((valid.sum(), background.authors), bool)),
-            np.column_stack([authors[own] for own in rows]),
-            np.array([chunks.texts[side[0]] for side in sides[0]])[rows[0]],
-            np.column_stack([own[at] for own, at in zip(words, rows, strict=True)]),
-            np.column_stack([own[at] for own, at in zip(sizes, rows, strict=True)]),
-        )
 
     def __len__(self) -> int:
         return len(self.authors)
@@ -113,6 +106,15 @@ def sample_sides(chunks: ChunkFeatures, count: int, rng: np.random.Generator) ->
     """So many questioned and known sides of all sizes, from each author in turn."""
     works = works_by_author(chunks)
     return [side for at in range(count // 2) for side in _case(works[at % len(works)], _any_shape(rng), rng)]
+
+
+def _pairing(authors: Indices, rng: np.random.Generator) -> Indices:
+    """Rows of two cases: each one's known side meets its own questioned side, and some strangers'."""
+    known = np.repeat(np.arange(len(authors)), _STRANGERS + 1)
+    steps = rng.integers(1, len(authors), len(known))
+    steps[:: _STRANGERS + 1] = 0
+    questioned = (known + steps) % len(authors)
+    return np.column_stack([questioned, known])[(authors[questioned] != authors[known]) | (steps == 0)]
 
 
 def _any_shape(rng: np.random.Generator) -> Shape:

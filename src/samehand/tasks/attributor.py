@@ -8,22 +8,29 @@ from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from samehand.features.languages import ENGLISH
+from samehand.files import Collection
 from samehand.progress import Progress
-from samehand.tasks.attribution_result import Answer, Check
-from samehand.tasks.candidates import Known, Separator
+from samehand.tasks.attribution_result import Answer, AttributionVerdict, Check
+from samehand.tasks.candidates import Known, Scored, Separator
 from samehand.tasks.chances import fit_sharpness, tempered
+from samehand.tasks.claims import TWO_LANGUAGES, with_authors
 from samehand.tasks.classifiers import Classifier, left_out_by
 from samehand.tasks.languages import languages_of
-from samehand.tasks.open_set import LN10, Shortlist, any_candidate, handicap
+from samehand.tasks.open_set import LN10, Shortlist, any_candidate
 from samehand.tasks.texts import evenly, without_copies
 from samehand.text import normalise
 from samehand.verifier.calibration import DECISIVE, Doubles
 from samehand.verifier.model import Model
+from samehand.verifier.population.model import AdaptedModel
+from samehand.verifier.population.reading import FEWEST_WRITERS
 
 _PLENTY = 100  # known texts to test on: with more, a closed answer needs no help from the verifier
+_VERIFIED = 60  # of them, that the verifier is tried on
+_LEVEL = 1.01  # two candidates are level if one is no more than this many times as likely
 _FEW_WORDS = 100
 _DOUBTS = {
-    "language": "It is not in the language of the known texts.",
+    TWO_LANGUAGES: "It is not in the language of the known texts.",
+    "language": "It or the known texts are mostly unknown words.",
     "symbols": "It or the known texts look like code or a table.",
     "verse": "It or the known texts look like verse, and the model was calibrated on prose.",
     "list": "It or the known texts look like a list.",
@@ -39,7 +46,7 @@ class _Ranked:
     doubts: list[str]
 
 
-class Judge:
+class Attributor:
     """All that is learnt from the known texts, once for any number of questioned ones."""
 
     def __init__(
@@ -52,7 +59,7 @@ class Judge:
         progress: Progress,
     ) -> None:
         self._original, self.model, self._closed, self._progress = known.texts, model, closed, progress
-        self._classifier, self._language, self._handicap = classifier, language, 0.0
+        self._classifier, self._language = classifier, language
         self.known = known if closed else replace(known, texts=without_copies(known.texts)[0])
         english, content = language == ENGLISH, closed and not classifier
         self.separator = Separator(
@@ -62,6 +69,8 @@ class Judge:
         tested = np.flatnonzero(known.testable & (len(known.names) > 1))
         # With few known texts to learn from, the shipped verifier knows more than they can teach.
         self._verifies = not closed or (len(tested) < _PLENTY and not classifier)
+        if self._verifies:
+            self.model = _with_candidates(model, self.known)
         guesses = self._calibrate(tested)
         if classifier:
             guesses = left_out_by(classifier, known, tested, progress)
@@ -72,15 +81,11 @@ class Judge:
         """Set how sure to be, from the known texts when left out. Returns the candidate each then gets."""
         known, left_out = self.known, self.separator.left_out
         scores, verified = left_out.scores, np.zeros_like(left_out.scores)
-        if self._verifies and len(known.names) > 1:
-            # An author's only text cannot test the ranking, but it can stand for a stranger's.
-            rows = np.argsort(~known.testable, kind="stable")[: max(len(tested), _PLENTY)]
-            rows = rows[evenly(len(rows), _PLENTY)]
-            texts = [known.texts[row] for row in rows]
-            listed = Shortlist.of(texts, scores[rows], known, self.model, self._progress, rows.tolist())
-            verified[rows] = LN10 * listed.spread(listed.ratios.cautious)
-            evidence = listed.evidence(left_out.style[rows], self.model.task_weights("cohort"))
-            self._handicap, tested = handicap(evidence, known.authors[rows]), rows[known.testable[rows]]
+        if self._verifies and len(tested):
+            tested = tested[evenly(len(tested), _PLENTY if self._closed else _VERIFIED)]
+            texts = [known.texts[row] for row in tested]
+            listed = Shortlist.of(texts, scores[tested], known, self.model, self._progress, tested.tolist())
+            verified[tested] = LN10 * listed.column("log10_lr")
         self._sharpness = fit_sharpness(scores[tested], verified[tested], known.authors[tested])
         self._tested = len(tested)
         guesses = (np.dstack([scores, verified])[tested] @ self._sharpness).argmax(1)
@@ -89,7 +94,7 @@ class Judge:
     def answers(self, documents: Sequence[str], texts: Sequence[str]) -> Iterator[Answer]:
         own = texts if self._closed else without_copies(self._original, texts)[1]
         read, names = self.separator.read(own), self.known.names
-        ranked = self._rank(own, read.scored.scores, read.scored.style)
+        ranked = self._rank(own, read.scored)
         foreign = np.array(languages_of(texts, self.model.extractor, self._language)) != self._language
         ranked.chances[foreign] = 1 / len(names)
         order = np.argsort(-ranked.chances, axis=1, kind="stable")
@@ -99,14 +104,22 @@ class Judge:
         rivals = np.column_stack([order[:, 0], read.scored.style.argmax(1)])
         topics = self.separator.topic_words(read, rivals) if explained and self._closed else [()] * len(texts)
         for row, (document, found, topic) in enumerate(zip(documents, habits, topics, strict=True)):
-            leader, some, named = order[row, 0], 1.0, True
+            leader, some, log10_lr = order[row, 0], 1.0, None
+            first, *rest = ranked.chances[row, order[row, :2]]
+            is_level = bool(rest) and first <= _LEVEL * rest[0]
+            verdict: AttributionVerdict = "inconclusive" if is_level else "named"
             if ranked.evidence is not None:
-                some = float(0.01 + 0.98 * expit(LN10 * any_candidate(ranked.evidence[row : row + 1])[0]))
-                named = some * ranked.chances[row, leader] > 0.5 and ranked.evidence[row, leader] >= DECISIVE
+                odds, log10_lr = (
+                    any_candidate(ranked.evidence[row : row + 1])[0],
+                    float(ranked.evidence[row, leader]),
+                )
+                some = float(0.01 + 0.98 * expit(LN10 * odds))
+                verdict = _open_verdict(some * first, log10_lr, odds, ranked.evidence[row].max())
+            named = verdict == "named"
             chances, words = (some * ranked.chances[row]).tolist(), int(read.scored.words[row])
             copied = 0.0 if self._closed else 1 - len(own[row]) / max(len(normalise(texts[row])), 1)
-            doubt, topic = ("language", ()) if foreign[row] else (ranked.doubts[row], topic)
-            weak = not named and chances[leader] > 1 / 3 and words >= _FEW_WORDS
+            doubt, topic = (TWO_LANGUAGES, ()) if foreign[row] else (ranked.doubts[row], topic)
+            weak = not (named or self._closed or is_level) and chances[leader] > 1 / 3 and words >= _FEW_WORDS
             yield Answer(
                 document=document,
                 author=names[leader] if named else None,
@@ -117,19 +130,22 @@ class Judge:
                 habits=found,
                 topic_words=topic,
                 cautions=tuple(self._cautions(words, copied, doubt, topic, rivals[row, 1], weak)),
+                verdict=verdict,
+                likeliest=None if rest and first == rest[0] else names[leader],
+                log10_lr=log10_lr,
             )
 
-    def _rank(self, texts: Sequence[str], scores: Doubles, style: Doubles) -> _Ranked:
-        given = self._classifier.predict_proba(texts) if self._classifier else None
+    def _rank(self, texts: Sequence[str], scored: Scored) -> _Ranked:
+        scores, given = scored.scores, self._classifier.predict_proba(texts) if self._classifier else None
         verified, evidence, doubts = np.zeros_like(scores), None, [""] * len(texts)
         if self._verifies:
             listed = Shortlist.of(
                 texts, scores if given is None else given, self.known, self.model, self._progress
             )
-            verified = LN10 * listed.spread(listed.ratios.cautious)
-            doubts = listed.ratios.doubts[:: listed.candidates.shape[1]]
+            verified = LN10 * listed.column("log10_lr")
+            doubts = [score.doubt for score in listed.scores[:: listed.candidates.shape[1]]]
             if not self._closed:
-                evidence = listed.evidence(style, self.model.task_weights("cohort")) - self._handicap
+                evidence = listed.evidence(scored, self.separator.left_out, self.known)
         # The scores break ties, where the verifier can say nothing and there was no text to test them on.
         own = softmax(np.dstack([scores, verified]) @ self._sharpness + 1e-6 * scores, axis=1)
         return _Ranked(tempered(own, self._tested) if given is None else given, evidence, doubts)
@@ -153,6 +169,27 @@ class Judge:
                 "The first of the ranking may well have written it, but so might a stranger who writes as "
                 "the candidates do. If one of them must be the author, ask for a closed attribution."
             )
+
+
+def _with_candidates(model: Model, known: Known) -> Model:
+    """For style alone, with the candidates as the population if there are enough beside any one of them."""
+    style = model.style_only
+    if isinstance(model, AdaptedModel):
+        style = AdaptedModel.of(style, model.population)
+    if len(known.names) <= FEWEST_WRITERS:
+        return style
+    authors, works = [known.names[own] for own in known.authors], list(map(str, known.works))
+    documents = list(map(str, range(len(works))))
+    return with_authors(
+        style, Collection("The candidates", known.texts, documents, authors, {"work": works})
+    )[0]
+
+
+def _open_verdict(probability: float, log10_lr: float, odds: float, best: float) -> AttributionVerdict:
+    """ "None" is an accusation too, so it takes a ratio of 1/10 for all together, and no leaning to any."""
+    if probability > 0.5 and log10_lr >= DECISIVE:
+        return "named"
+    return "none" if odds <= -DECISIVE and best < 0 else "inconclusive"
 
 
 def _check(guesses: dict[int, int], known: Known) -> Check:

@@ -1,0 +1,49 @@
+"""How often a population's ratios err on its own authors, in cases of one shape."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from samehand.verifier.calibration import Doubles
+from samehand.verifier.population.calibration import PopulationCalibration
+from samehand.verifier.population.fitted import FittedPopulation
+from samehand.verifier.population.trials import PopulationTrials, Shape
+from samehand.verifier.reference import Trials
+from samehand.verifier.standing import Standing, standing
+
+NAME = "the reference authors"
+
+
+def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr: float) -> Standing | None:
+    """None if the authors have too few texts of about this length."""
+    trials = PopulationTrials.draw(
+        population.background,
+        population.folds,
+        population.chunks,
+        np.random.default_rng(1),
+        shape,
+        population.longest,
+    )
+    several = trials.scores.several[:, 1] > 0
+    record = Trials(
+        log10_lr=_held_out(population, trials).astype(np.float32),
+        lengths=(2 / (1 / trials.words.clip(1)).sum(1)).astype(np.float32),
+        same=trials.same,
+        several_texts=several,
+        populations=np.zeros(len(trials), np.uint16),
+        names=np.frombuffer(NAME.encode(), np.uint8),
+        authors=np.array([len(np.unique(trials.authors))]),
+    )
+    # Authors of two works each can give only one known text.
+    return standing(record, length, shape.known_texts > 1 and several.mean() > 0.25, log10_lr)
+
+
+def _held_out(population: FittedPopulation, trials: PopulationTrials) -> Doubles:
+    """Each trial's ratio, by a calibration that met none of its fold's authors."""
+    held, fitted, ratios = population.folds.held, population.trials, np.zeros(len(trials))
+    for fold in np.unique(trials.folds):
+        others = fitted[~held[fold, fitted.authors].any(1)]
+        calibration = PopulationCalibration.fit(others, population.background.used)
+        calibration = replace(calibration, bounds=population.calibration.bounds)
+        ratios[trials.folds == fold] = calibration.log10_lr(trials.scores[trials.folds == fold])
+    return ratios
