@@ -80,7 +80,8 @@ def test_a_reference_is_named_and_validated_at_the_cases_length(write_as):
     result = compare(write_as(0, 200, 0), [write_as(0, 300, 1), write_as(0, 300, 2)], reference=others)
     page, among = case_report(result), result.explanation.standing
     (rates,) = among.populations
-    assert (among.authors, among.shortest < 300 < among.longest < 600) == (10, True)
+    assert among.authors == 10
+    assert 200 < among.shortest <= among.longest < 450  # the harmonic mean of 200 and 600 words is 300
     assert among.cllr < 0.5
     expected = ["30 texts by 10 authors", "was written by someone else", result.reference.sha256]
     expected += [f"95% interval of {result.ratio_range}", f"Cllr is {among.cllr:.2f}"]

@@ -77,7 +77,7 @@ def _is_one(sources: object) -> bool:
 
 def _labelled(sources: Any, name: str) -> Iterator[tuple[TextSource, str]]:
     for number, source in enumerate([sources] if _is_one(sources) else sources, 1):
-        label = f"The {name}" if source is sources else f"{name.capitalize()} {number}"
+        label = f"The {name}" if source is sources else f"{name[0].upper()}{name[1:]} {number}"
         is_many = isinstance(source, os.PathLike) and is_folder(source)
         if is_many and holds_messages(source):
             yield read_one_sender(source), label

@@ -6,7 +6,8 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
-from scipy.special import expit, softmax
+from numpy.typing import ArrayLike
+from scipy.special import expit, logit, softmax
 
 from samehand.errors import SamehandError
 from samehand.files.style_change import Problem
@@ -40,7 +41,7 @@ def best_place(features: Doubles, room: Doubles, placing: Doubles) -> tuple[int,
 
 def change_odds(features: Doubles, words: int, changing: Doubles) -> float:
     """The natural log odds that the best place is a change. In a long text more places differ by chance."""
-    return float(np.append(features, 1) @ changing - np.log(max(words / (2 * WIDE), 1)))
+    return float(np.append(features, 1) @ changing - _crowding(words))
 
 
 def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
@@ -61,7 +62,7 @@ def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
         place, chances = best_place(features, room, boundaries.model.task_weights("placing"))
         words = boundaries.starts[stop] - boundaries.starts[first]
         odds = change_odds(features[place], words, boundaries.model.task_weights("changing"))
-        chance = _chance(odds, trust[place])
+        chance = float(_chance(odds, trust[place]))
         curve[first + 1 : stop] = chance * chances
         if chance > 0.5:
             change = first + 1 + place
@@ -70,8 +71,12 @@ def find_changes(boundaries: Boundaries) -> tuple[dict[int, float], Doubles]:
     return dict(sorted(changes.items())), curve
 
 
-def _chance(odds: float, trust: float) -> float:
-    return float(min(expit(odds), 0.99) * min(2 * trust, 1))
+def _crowding(words: float) -> float:
+    return float(np.log(max(words / (2 * WIDE), 1)))
+
+
+def _chance(odds: ArrayLike, trust: ArrayLike) -> Doubles:
+    return np.minimum(expit(np.asarray(odds)), 0.99) * np.minimum(2 * np.asarray(trust), 1)
 
 
 def _proposals(boundaries: Boundaries) -> list[int]:
@@ -89,31 +94,34 @@ def _proposals(boundaries: Boundaries) -> list[int]:
 
 
 def _bottom_up(boundaries: Boundaries) -> dict[int, float]:
-    """Drop the weakest proposal until all are likelier than not (Truong, Oudre and Vayatis 2020).
+    """Drop the weakest proposal until none is left, and weigh each of those segmentations as a whole.
 
-    Each is judged on the text up to its neighbours, so the two ends of an insert support each other.
+    A change is judged on the text up to its neighbours, so the two ends of an insert support each other.
     """
     placing, changing = map(boundaries.model.task_weights, ("placing", "changing"))
     edges, starts = [0, *_proposals(boundaries), len(boundaries.paragraphs)], boundaries.starts
 
     @cache
-    def judged(first: int, proposed: int, stop: int) -> tuple[int, Doubles, float]:
+    def judged(first: int, proposed: int, stop: int) -> tuple[int, float, float]:
         places = np.arange(first + 1, stop)
         near = np.abs(starts[places] - starts[proposed]) <= _NEARBY
         places = places[near & (np.isfinite(allowed(boundaries, first, stop)) | (places == proposed))]
         features, trust = boundaries.features(first, stop, places)
         best = int((features @ placing).argmax())
-        return int(places[best]), features[best], float(trust[best])
+        return int(places[best]), change_odds(features[best], 0, changing), float(trust[best])
 
+    segmentations, totals = [], []
     while len(edges) > 2:
-        found = [judged(*edges[at : at + 3]) for at in range(len(edges) - 2)]
-        words = int(starts[-1]) // len(found)
-        odds = [change_odds(features, words, changing) for _, features, _ in found]
-        chances = [_chance(own, trust) for own, (*_, trust) in zip(odds, found, strict=True)]
-        if min(chances) > 0.5:
-            return {place: chance for (place, *_), chance in zip(found, chances, strict=True)}
-        del edges[1 + int(np.argmin(chances))]
-    return {}
+        places, odds, trust = np.array([judged(*edges[at : at + 3]) for at in range(len(edges) - 2)]).T
+        gains = logit(_chance(odds - _crowding(starts[-1] / len(places)), trust).clip(1e-6))
+        segmentations.append(dict(zip(edges[1:-1], places.astype(int).tolist(), strict=True)))
+        totals.append(gains.sum())
+        del edges[1 + int(gains.argmin())]
+    # Each segmentation holds the later ones, so a change's chance is that of all which have it.
+    chances = softmax([*totals, 0]).cumsum().clip(0, 0.99).tolist()
+    likely = [(own, chance) for own, chance in zip(segmentations, chances, strict=False) if chance > 0.5]
+    by_proposal = {proposed: chance for own, chance in likely for proposed in own}
+    return {place: by_proposal[proposed] for proposed, place in likely[0][0].items()} if likely else {}
 
 
 @dataclass(frozen=True)
