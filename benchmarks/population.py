@@ -140,7 +140,7 @@ def languages(data: Path) -> None:
 
 def rivals(data: Path, recipes: list[str], count: int) -> None:
     header("The same reference and cases: mean; worst", "System", *MEASURES)
-    for recipe in "verifier", *recipes:
+    for recipe in recipes:
         found = {}
         for name in SETS:
             texts = texts_of(half(populations(data)[name], 0))
@@ -171,7 +171,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.population", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds books/ and benchmarks/")
     parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
-    parser.add_argument("--recipe", action="append", help="race this recipe instead; may be repeated")
+    parser.add_argument("--recipe", action="append", help="race this recipe, or verifier; may be repeated")
     parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")
     arguments = parser.parse_args()
     if arguments.recipe:

@@ -2,7 +2,8 @@
 
     python -m benchmarks.tasks DATA_DIR [PART...]
 
-Times are processor seconds. Parts: closed, open, newsroom, federalist, cluster, splices, pan, languages.
+Times are processor seconds. Parts: closed, open, newsroom, few, federalist, cluster, splices, inserts,
+pan, languages.
 """
 
 import argparse
@@ -27,12 +28,13 @@ from samehand.files.style_change import Problem
 from samehand.metrics import auc, cllr, macro_f1
 from samehand.recipes.delta import DeltaClassifier, WordFrequencies
 from samehand.recipes.systems.char_ngrams import CharNgrams
+from samehand.tasks.attribution_result import NOBODY
 from samehand.tasks.changes import ChangeDetector, solve
-from samehand.training.trials import open_sets, splice, whole_works
+from samehand.training.trials import insert, open_sets, passage, splice, whole_works
 from samehand.verifier.authors import labelled_texts
 
 DELTA_WORDS = 2000  # where cosine Delta is at its best (Evert et al. 2017)
-SPLICES = 100  # of each kind
+SPLICES, INSERTS = 50, 30  # of each kind
 
 
 def table(data: Path, name: str) -> pl.DataFrame:
@@ -77,16 +79,19 @@ def closed(data: Path) -> Iterator[str]:
 
 
 def naming(said: Sequence[str | None], authors: Sequence[str], present: Sequence[bool]) -> str:
-    named, right, there = (
-        np.not_equal(np.array(said), None),
-        np.equal(np.array(said), authors),
-        np.array(present),
-    )
+    """An answer is a name, `NOBODY`, or None for "cannot tell"."""
+    answers, there = np.array(said, object), np.array(present)
+    none, right = answers == NOBODY, answers == np.array(authors, object)
+    named = np.not_equal(answers, None) & ~none
     return (
-        f"of {there.sum()} present, {right[there].mean():.1%} named rightly and "
-        f"{(named & ~right)[there].mean():.1%} wrongly; "
-        f"of {(~there).sum()} absent, {named[~there].mean():.1%} named"
+        f"of {there.sum()} present, {right[there].mean():.1%} named rightly, "
+        f"{(named & ~right)[there].mean():.1%} wrongly, and {none[there].mean():.1%} given to none; "
+        f"of {(~there).sum()} absent, {named[~there].mean():.1%} named and {none[~there].mean():.1%} given to none"
     )
+
+
+def answered(questioned: Sequence[str], known: dict[str, list[str]]) -> list[str | None]:
+    return [NOBODY if own.verdict == "none" else own.author for own in samehand.attribute(questioned, known)]
 
 
 def dev_works(data: Path, genres: Sequence[str]) -> dict[str, list[str]]:
@@ -97,7 +102,7 @@ def dev_works(data: Path, genres: Sequence[str]) -> dict[str, list[str]]:
 def open_set(data: Path) -> Iterator[str]:
     said, guesses, margins, authors, present = [], [], [], [], []
     for trial in open_sets(dev_works(data, ["sf", "fiction", "nonfiction"]), 2500, np.random.default_rng(0)):
-        said += samehand.attribute(trial.questioned, trial.known).authors
+        said += answered(trial.questioned, trial.known)
         # The SVM learns best from pieces of the questioned length.
         cut = {
             a: [w[at : at + 14_000] for w in own for at in range(0, min(len(w), 42_000), 14_000)]
@@ -120,8 +125,21 @@ def newsroom(data: Path) -> Iterator[str]:
     rows = table(data, "reuters-c50")
     known = dict(sorted(by_author(rows.filter(pl.col("part") == "train")).items())[::2])
     asked = rows.filter(pl.col("part") == "test").gather_every(10)
-    said = samehand.attribute(asked["text"].to_list(), known).authors
+    said = answered(asked["text"].to_list(), known)
     yield naming(said, asked["author"].to_list(), [author in known for author in asked["author"]])
+
+
+def few(data: Path) -> Iterator[str]:
+    """Three candidates of one collection, with eight texts each, and three of their colleagues."""
+    for name in "reuters-c50", "imdb62", "blogs":
+        writers = [own for _, own in sorted(by_author(table(data, name)).items()) if len(own) >= 10][:24]
+        said, authors, present = [], [], []
+        for first in range(0, len(writers), 6):
+            known = {str(at): writers[first + at][:8] for at in range(3)}
+            said += answered([text for own in writers[first : first + 6] for text in own[-2:]], known)
+            authors += [str(at // 2) for at in range(12)]
+            present += [at < 6 for at in range(12)]
+        yield f"{name}: {naming(said, authors, present)}"
 
 
 def federalist(data: Path) -> Iterator[str]:
@@ -133,6 +151,7 @@ def federalist(data: Path) -> Iterator[str]:
         yield (
             f"closed={is_closed}: of {len(result)} disputed papers, Madison leads for {first} "
             f"and is named for {result.authors.count('MADISON')}; "
+            f"{sum(answer.verdict == 'none' for answer in result)} go to none; "
             f"left out in turn, {result.check.right} of {result.check.tested}"
         )
     for absent, own in known.items():
@@ -141,14 +160,20 @@ def federalist(data: Path) -> Iterator[str]:
 
 
 def cluster(data: Path) -> Iterator[str]:
-    indices = []
+    indices, groups = [], []
     for (language,), rows in (
         table(data, "novels-multilingual")
         .sort("language", maintain_order=True)
         .group_by("language", maintain_order=True)
     ):
         texts, authors = rows["text"].to_list(), rows["author"].to_list()
-        found = samehand.cluster(texts).clusters
+        result = samehand.cluster(texts)
+        found = result.clusters
+        groups += [
+            (chance, len({a for a, own in zip(authors, found, strict=True) if own == number}) == 1)
+            for number, chance in enumerate(result.group_confidence, 1)
+            if chance is not None
+        ]
         tree = linkage(pdist(WordFrequencies(DELTA_WORDS).fit_transform(texts), "cosine"), "ward")
         indices.append(
             [
@@ -161,6 +186,9 @@ def cluster(data: Path) -> Iterator[str]:
             f"cosine Delta, told that there are {len(set(authors))}, {indices[-1][1]:.3f}"
         )
     yield "mean: ARI {:.3f}; cosine Delta {:.3f}".format(*np.mean(indices, 0))
+    for low, high in (0, 0.7), (0.7, 0.9), (0.9, 1):
+        pure = [is_pure for chance, is_pure in groups if low <= chance < high]
+        yield f"confidence from {low:.0%} to {high:.0%}: {sum(pure)} of {len(pure)} groups have one author"
 
 
 def splices(data: Path) -> Iterator[str]:
@@ -186,6 +214,33 @@ def splices(data: Path) -> Iterator[str]:
         if number < 10:
             found = samehand.segment(splice(second[0], None, 8000, rng).paragraphs).changes
             outcomes["one story, up to 8,000 words: left whole"].append(not found)
+    yield from (f"{kind}: {sum(own)} of {len(own)}" for kind, own in outcomes.items())
+
+
+def inserts(data: Path) -> Iterator[str]:
+    """All the stories of a document are of one genre. A change is right within two paragraphs."""
+    rng, outcomes = np.random.default_rng(0), defaultdict(list)
+    genres = [
+        [own[0] for own in dev_works(data, [genre]).values() if len(own[0].split()) > 4000]
+        for genre in ("sf", "fiction")
+    ]
+    for number in range(INSERTS):
+        stories = rng.permutation(np.array(genres[number % 2], object))
+        paragraphs, ends = insert(stories[0], stories[1], 4000, 1000, rng)
+        result = samehand.segment(paragraphs)
+        found = len(result.changes) == 2 and np.abs(np.subtract(result.changes, ends)).max() <= 2
+        outcomes["1,000 words inserted in 4,000: both ends, and no other change"].append(found)
+        outcomes["of those, the last section has the hand of the first"] += (
+            [result.segments[-1].same_as == 1] if found else []
+        )
+        whole = samehand.segment(passage(stories[0], 4000, rng))
+        outcomes["those 4,000 words alone: left whole"].append(not whole.changes)
+        if number < 4:
+            parts = [passage(story, 1500, rng) for story in stories[:6]]
+            said = np.array(samehand.segment([own for part in parts for own in part]).changes)
+            gaps = np.abs(said[:, None] - np.cumsum([len(part) for part in parts[:-1]])) <= 2
+            outcomes["six stories joined: changes found"] += gaps.any(0).tolist()
+            outcomes["six stories joined: found changes that are right"] += gaps.any(1).tolist()
     yield from (f"{kind}: {sum(own)} of {len(own)}" for kind, own in outcomes.items())
 
 
@@ -227,7 +282,7 @@ def languages(data: Path) -> Iterator[str]:
 
 
 PARTS = {"closed": closed, "open": open_set} | {
-    part.__name__: part for part in (newsroom, federalist, cluster, splices, pan, languages)
+    part.__name__: part for part in (newsroom, few, federalist, cluster, splices, inserts, pan, languages)
 }
 
 

@@ -132,6 +132,36 @@ def test_ten_words_name_nobody(class_essays):
     assert "only 10 words" in answer.cautions[0]
 
 
+def test_too_little_evidence_is_not_called_none_of_these(class_essays):
+    result = samehand.attribute("It was late, and none of us had eaten yet.", class_essays)
+    assert (result[0].verdict, result[0].headline[:11]) == ("inconclusive", "cannot tell")
+    assert list(result.table())[:5] == ["document", "author", "probability", "verdict", "likeliest"]
+    assert "only 10 words" in result.table()["cautions"][0]
+
+
+def test_many_candidates_are_the_population_and_give_all_three_answers(write_as):
+    known = {f"Writer {n}": [write_as(n, 300, seed) for seed in range(3)] for n in range(1, 13)}
+    texts = [write_as(3, 400, 9), write_as(77, 400, 9), write_as(3, 20, 8)]
+    result = samehand.attribute(texts, known)
+    assert [(own.verdict, own.author) for own in result] == [
+        ("named", "Writer 3"),
+        ("none", None),
+        ("inconclusive", None),
+    ]
+    assert "36 texts by 12 authors" in result.population
+    compared = samehand.compare(texts[0], known["Writer 3"], reference=known)
+    assert result[0].log10_lr == pytest.approx(compared.log10_lr, abs=0.01)
+
+
+def test_a_closed_tie_names_nobody(class_essays):
+    german = (
+        "Am nächsten Morgen gingen wir über die Brücke, und niemand wusste, ob der Zug noch kommen würde. "
+    )
+    german += "Sie hatte den Brief nicht gelesen, weil ihr Bruder ihn schon am Abend zuvor verbrannt hatte."
+    (answer,) = samehand.attribute(german, class_essays, closed=True)
+    assert (answer.verdict, answer.author, answer.likeliest) == ("inconclusive", None, None)
+
+
 def test_one_candidate_is_judged_as_compare_would(prose):
     for text in prose.questioned, prose.stranger:
         answer, compared = (

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 import pytest
@@ -20,6 +22,13 @@ def test_it_finds_the_writers_and_how_many_there_are(result):
     assert result.clusters == (1,) * 4 + (2,) * 4 + (3,) * 4
     assert min(result.group_support) > 0.9
     assert "12 texts in 3 groups" in str(result)
+
+
+def test_a_steady_branch_is_no_proof_of_one_author(result):
+    doubtful = replace(result, chances=tuple(0.55 if at == 0 else 0.95 for at in range(11)))
+    assert sorted(doubtful.group_confidence) == [0.55, 0.95, 0.95]
+    assert "confidence 55%; branch support" in str(doubtful)
+    assert min(result.group_confidence) > 0.5 > result.chances[-1]
 
 
 def test_each_writer_gets_a_well_supported_branch(result):

@@ -34,6 +34,31 @@ def test_a_story_spliced_into_an_essay_has_two_changes(table, passage):
     assert result.table()["segment"][-1] == 3
 
 
+def test_both_ends_of_an_insert_are_found_and_the_outer_sections_share_a_hand(voices):
+    host, guest = (
+        [own for text in voices[name] for own in split_paragraphs(text)] for name in ("analyst", "diarist")
+    )
+    half, guest = len(host) // 2, guest[: 2 * len(guest) // 3]
+    result = samehand.segment(host[:half] + guest + host[half:])
+    assert (result.verdict, result.changes) == ("changes", [half, half + len(guest)])
+    assert [part.same_as for part in result.segments] == [None, None, 1]
+    assert "hand of section 1" in " ".join(str(result).split())
+
+
+def test_no_change_is_said_only_where_one_could_have_been_seen(voices):
+    paragraphs = [own for text in voices["analyst"][:2] for own in split_paragraphs(text)]
+    for unseen in paragraphs[:3], [" ".join(paragraphs)], [" ".join(paragraphs), "The end."]:
+        result = samehand.segment(unseen)
+        assert (result.verdict, result.headline[:11]) == ("inconclusive", "Cannot tell")
+    assert samehand.segment(paragraphs).headline.startswith("No change")
+
+
+def test_known_texts_inform_the_headline(write_as, class_essays):
+    result = samehand.segment(f"{write_as(0, 600, 20)} {write_as(1, 600, 20)}", class_essays, closed=True)
+    assert result.changes == []
+    assert result.headline.startswith("The known texts point to Ann, then Ben.")
+
+
 def test_one_author_is_left_whole(prose):
     assert samehand.segment(prose.known).changes == []
 

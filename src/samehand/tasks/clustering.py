@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.special import expit
 
 from samehand.errors import SamehandError
 from samehand.features.languages import ENGLISH, language_name
@@ -26,6 +27,7 @@ _REPLICATES = 100
 _NEIGHBOURS = 3  # of each text in the network, as in stylo's
 _FEW_WORDS, _FEW_TEXTS = 100, 6
 _NEVER = -1e6
+_SUREST = 0.99
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,7 @@ class Clustering(Printed):
     distances: Doubles = field(repr=False)
     tree: Tree = field(repr=False)
     support: tuple[float, ...] = field(repr=False)  # of each of the tree's joins
+    chances: tuple[float, ...] = field(repr=False)  # that each join's two branches have one author
     cautions: tuple[str, ...]
     method: str
     path: str
@@ -55,6 +58,15 @@ class Clustering(Printed):
             if len({self.clusters[member] for member in members}) == 1:
                 found[self.clusters[members[0]] - 1] = share
         return found
+
+    @property
+    def group_confidence(self) -> list[float | None]:
+        """The chance of one author at each group's weakest join; None for a text by itself."""
+        inner: list[list[float]] = [[] for _ in range(max(self.clusters))]
+        for members, chance in zip(self.tree.members[self.tree.size :], self.chances, strict=True):
+            if len({self.clusters[member] for member in members}) == 1:
+                inner[self.clusters[members[0]] - 1].append(chance)
+        return [min(own, default=None) for own in inner]
 
     @property
     def map(self) -> Doubles:
@@ -93,7 +105,16 @@ class Clustering(Printed):
         }
 
     def to_dict(self) -> dict[str, Any]:
-        plain = "documents", "clusters", "group_support", "cautions", "method", "path", "model"
+        plain = (
+            "documents",
+            "clusters",
+            "group_confidence",
+            "group_support",
+            "cautions",
+            "method",
+            "path",
+            "model",
+        )
         return {name: getattr(self, name) for name in plain} | {"newick": self.newick()}
 
     @property
@@ -102,10 +123,12 @@ class Clustering(Printed):
 
     def lines(self) -> Iterator[str]:
         yield f"{self.headline} Method: {self.method}. Path: {self.path}."
-        for number, (group, share) in enumerate(zip(self.groups, self.group_support, strict=True), 1):
-            yield (
-                f"  {number}" + ("" if share is None else f" (support {share:.0%})") + ": " + ", ".join(group)
-            )
+        rows = zip(self.groups, self.group_confidence, self.group_support, strict=True)
+        for number, (group, chance, share) in enumerate(rows, 1):
+            sure = "" if chance is None else f" (confidence {chance:.0%}; branch support {share:.0%})"
+            yield f"  {number}{sure}: " + ", ".join(group)
+        if len(self.groups) < len(self.documents):
+            yield "Confidence is the chance of one author. Support is only how steady the branch is."
         yield from (f"Caution: {caution}" for caution in self.cautions)
 
 
@@ -150,6 +173,7 @@ def cluster(
         distances=distances,
         tree=tree,
         support=tuple(tree.support(trees).tolist()),
+        chances=tuple(expit(gains).clip(0, _SUREST).tolist()),
         cautions=(*_cautions(given.documents, plain, codes, joins.trust), *reading_notes(texts, given)),
         method=table.name,
         path=path_name(language),

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from samehand.tasks.classifiers import Classifier
 
 _NOTABLE = 0.2  # the chance of a change that is mentioned, though too small to count
-_ENOUGH_WORDS = 500  # in a shorter text, under half of the changes among training authors' books are found
+_ENOUGH_WORDS = 500  # a shorter text is never said to have no change
 
 
 def segment(
