@@ -86,7 +86,8 @@ def naming(said: Sequence[str | None], authors: Sequence[str], present: Sequence
     return (
         f"of {there.sum()} present, {right[there].mean():.1%} named rightly, "
         f"{(named & ~right)[there].mean():.1%} wrongly, and {none[there].mean():.1%} given to none; "
-        f"of {(~there).sum()} absent, {named[~there].mean():.1%} named and {none[~there].mean():.1%} given to none"
+        f"of {(~there).sum()} absent, {named[~there].mean():.1%} named "
+        f"and {none[~there].mean():.1%} given to none"
     )
 
 

@@ -14,7 +14,8 @@ from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.texts import as_collection, as_known, reading_notes, works
 from samehand.tasks.zeta import zeta
 from samehand.text import normalise
-from samehand.verifier.storage import ModelSource, load_model
+from samehand.verifier.population.storage import load_model
+from samehand.verifier.storage import ModelSource
 
 _BATCH = 2000  # questioned texts at a time
 

@@ -57,7 +57,7 @@ class Boundaries:
     def features(
         self, first: int, stop: int, places: NDArray[np.intp] | None = None, widest: int = WIDE
     ) -> tuple[Doubles, Doubles]:
-        """For each boundary inside these paragraphs, or for some, the `FEATURES` and the trust in its ratio."""
+        """For the boundaries inside these paragraphs, or some, the `FEATURES` and the trust in them."""
         places = np.arange(first + 1, stop) if places is None else places
         wide, near, next_ = (self._windows(places, first, stop, reach) for reach in (widest, _NEAR, _NEXT))
         at = self.starts[places]

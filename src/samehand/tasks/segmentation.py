@@ -168,6 +168,6 @@ def _blind_spots(boundaries: Boundaries, codes: Sequence[str], trained: bool, fo
         elif not room.any():
             yield f"No break between paragraphs has {LEAST_WORDS} words on each side, as a change needs."
         elif np.median(boundaries.features(0, size)[1][room]) < 0.5:
-            yield "The text is unlike the prose that the model was calibrated on, so a change would be missed."
+            yield "The text is unlike the prose that the model knows, so a change would be missed."
     if len(set(codes)) > 1:
         yield "Parts of the text are in different languages, and style cannot be compared across them."

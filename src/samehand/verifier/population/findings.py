@@ -19,6 +19,7 @@ _UNLIKE = {
     "or may belong to another kind of writing or to an edition.",
     "questioned": "The questioned text is unlike the reference texts.",
     "known": "The known writing is unlike the reference texts.",
+    "registers": "The two sides are different kinds of writing, and the reference mixes kinds.",
 }
 
 

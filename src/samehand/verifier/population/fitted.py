@@ -131,11 +131,13 @@ class FittedPopulation:
         batch: TokenizedBatch,
         pairs: PairFeatures,
         extractor: FeatureExtractor,
+        one_kind: Doubles,
         without: NDArray[np.bool_] | None = None,
     ) -> PopulationEvidence:
         """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
 
-        So are those marked in `without`, which has a row for each pair.
+        So are those marked in `without`, which has a row for each pair. `one_kind` is the model's trust that
+        both sides are one kind of writing: among several kinds, a change of kind passes for one of author.
         """
         batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
@@ -157,6 +159,7 @@ class FittedPopulation:
         folds = self.folds.covering(left_out, holders | suspected[:, 1] if without is None else without)
         scores = self._scores(chunks, (first, second), folds, left_out)
         trust = self.novelty.trust(chunks, sides[::2], sides[1::2])
+        trust = np.column_stack([trust, one_kind if background.is_grouped else np.ones(len(trust))])
         weight = (
             trust.min(1)
             * np.interp((~left_out).sum(1), (FEWEST_WRITERS - 1, ENOUGH_WRITERS), (0, 1))

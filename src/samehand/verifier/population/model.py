@@ -118,8 +118,10 @@ def weigh(
     pairs = PairFeatures.of(batch, model.extractor, topic=topic)
     if not isinstance(model, AdaptedModel):
         return Weighed(pairs, model.ratios(pairs), None)
-    evidence = model.population.evidence(batch, pairs, model.extractor, without)
-    return Weighed(pairs, blend(model.ratios(pairs), evidence, model.population), evidence)
+    ratios = model.ratios(pairs)
+    one_kind = ratios.trust[..., NOVELTY_FLAGS.index("registers")].min(1)
+    evidence = model.population.evidence(batch, pairs, model.extractor, one_kind, without)
+    return Weighed(pairs, blend(ratios, evidence, model.population), evidence)
 
 
 def weighed_batches(

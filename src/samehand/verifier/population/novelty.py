@@ -14,7 +14,7 @@ from samehand.verifier.calibration import Doubles
 from samehand.verifier.population.background import VIEWS, Background
 from samehand.verifier.population.trials import sample_sides
 
-POPULATION_FLAGS = ("shared", "questioned", "known")
+POPULATION_FLAGS = ("shared", "questioned", "known", "registers")  # the last is the model's to judge
 
 _SIDES = 800
 _COMMONEST = 50, 200  # patterns
@@ -47,9 +47,9 @@ class Novelty:
     def trust(
         self, chunks: ChunkFeatures, questioned: Sequence[Indices], known: Sequence[Indices]
     ) -> Doubles:
-        """(pairs, `POPULATION_FLAGS`), from 1 (ordinary) to 0."""
+        """For each pair and all but the last of the `POPULATION_FLAGS`, from 1 (ordinary) to 0."""
         first, second = self._standard(chunks, questioned), self._standard(chunks, known)
-        axes, trust = chunks.registers.shape[1], np.ones((len(first), len(POPULATION_FLAGS)))
+        axes, trust = chunks.registers.shape[1], np.ones((len(first), len(POPULATION_FLAGS) - 1))
         groups = slice(axes), *(slice(axes, axes + count) for count in _COMMONEST)
         sharing = []
         for group, shared in zip(groups, _SHARED, strict=True):
