@@ -99,6 +99,7 @@ def test_a_machines_answers_are_one_more_rival(new, earlier, write_as):
     some = {name: new[name] for name in ("Pupil 1", "Pupil 5", "Pupil 6")}
     result = samehand.screen(some, earlier, machine=[write_as(77, 300, seed) for seed in (1, 2, 3)])
     assert [text.fits_better for text in result] == [MACHINE, None, None]
+    assert "shows no use of one" in result[0].cautions[-1]
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ class Table:
         for uses in rng.multinomial(_BLOCKS, np.full(_BLOCKS, 1 / _BLOCKS), count):
             total = np.tensordot(uses.astype(np.float32), products, 1)
             lengths = np.sqrt(np.maximum(total.diagonal(), 1e-12))
-            yield self._tidy(1 - total / lengths / lengths[:, None])
+            yield self._tidy((1 - total / lengths / lengths[:, None]).astype(float))
 
     @staticmethod
     def _tidy(distances: Doubles) -> Doubles:

@@ -54,8 +54,8 @@ def some_authors(books: list[Works], posts: list[Works], count: int, rng: Rng) -
 
 def draw_collection(books: list[Works], posts: list[Works], rng: Rng) -> tuple[list[str], list[str]]:
     """Texts and their authors: from one author to many, and from one text each to several."""
-    works = some_authors(books, posts, rng.choice([1, 2, 3, 5, 8, 12, 16]), rng)
-    words, most = rng.choice([1000, 2500, 5000]), rng.choice([1, 3, 3, 4, 8]) if len(works) > 1 else 8
+    works = some_authors(books, posts, int(rng.choice([1, 2, 3, 5, 8, 12, 16])), rng)
+    words, most = int(rng.choice([1000, 2500, 5000])), rng.choice([1, 3, 3, 4, 8]) if len(works) > 1 else 8
     chosen = [(own[at], a) for a, own in works.items() for at in rng.permutation(len(own))[:most]]
     if len(works) <= 3 and rng.random() < 0.5:  # a few authors with many chapters each
         words, chosen = 1000, [(own[at % len(own)], a) for a, own in works.items() for at in range(10)]
@@ -98,7 +98,7 @@ def draw_splices(books: list[Works], count: int, rng: Rng) -> Iterator[tuple[Spl
         first, second = rng.permutation([a for a, own in works.items() if len(own) > (kind == 0)])[:2]
         own, others = (rng.permutation(np.array(works[author], object)) for author in (first, second))
         yield (
-            splice(own[0], own[1] if kind == 0 else others[0] if kind % 2 else None, words, rng),
+            splice(own[0], own[1] if kind == 0 else others[0] if kind % 2 else None, int(words), rng),
             kind % 2 == 1,
         )
 

@@ -161,7 +161,7 @@ class Screening(Printed):
         return {column: [row[column] for row in rows] for column in rows[0]}
 
     def to_dict(self) -> dict[str, Any]:
-        plain = asdict(self) | {"expected_false_flags": self.expected_false_flags}
+        plain: dict[str, Any] = asdict(self) | {"expected_false_flags": self.expected_false_flags}
         for row, text in zip(plain["texts"], self.texts, strict=True):
             row["finding"] = text.finding
         return plain

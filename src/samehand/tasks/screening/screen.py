@@ -40,6 +40,7 @@ _MOST_TRIALS, _FEWEST_TRIALS = 150, 30  # of each kind
 _TRIAL_CHARACTERS = 1_500_000  # of each kind, which keeps the check to a few seconds
 _RIVAL_ODDS = 0.3  # in log10: a rival must be twice as likely as a stranger, who beforehand equals them all
 _FEW_WORDS = 150
+_NO_DETECTOR = "A person's formal writing often reads like the machine's too, so this shows no use of one."
 _DOUBTS = {
     TWO_LANGUAGES: "It is not in the language of their earlier work, so style cannot be compared.",
     UNLIKE: "It or their earlier work is unlike the other writers', so those counted for little.",
@@ -90,6 +91,7 @@ def screen(
         for document, author, text in zip(asked.documents, authors, asked.texts, strict=True)
     ]
     for at, (row, own) in enumerate(zip(rows, scores, strict=True)):
+        rival, rival_log10_lr = rivals.get(at, (None, None))
         texts[row] = Screened(
             asked.documents[row],
             authors[row],
@@ -98,8 +100,9 @@ def screen(
             own.words,
             len(claims[at].known),
             own.known_words,
-            *rivals.get(at, (None, None)),
-            tuple(_cautions(own)),
+            rival,
+            rival_log10_lr,
+            (*_cautions(own), *[_NO_DETECTOR] * (rival == MACHINE)),
         )
 
     honest, swapped = (score(own, "Checking on this group") for own in _trials(claims, earlier))

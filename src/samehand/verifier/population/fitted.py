@@ -95,7 +95,9 @@ class FittedPopulation:
         frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
         done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
         background, chunks = Background.fit(
-            ChunkFeatures.join([own for part in done for own in part]), encoding and encoding.head, rng
+            ChunkFeatures.join([own for part in done for own in part]),
+            encoding.head if encoding else None,
+            rng,
         )
         if len(background.columns) < _FEWEST_FEATURES:
             raise _too_little(reference)

@@ -35,7 +35,7 @@ def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr
         authors=np.array([len(np.unique(trials.authors))]),
     )
     # Authors of two works each can give only one known text.
-    return standing(record, length, shape.known_texts > 1 and several.mean() > 0.25, log10_lr)
+    return standing(record, length, shape.known_texts > 1 and bool(several.mean() > 0.25), log10_lr)
 
 
 def _held_out(population: FittedPopulation, trials: PopulationTrials) -> Doubles:
