@@ -20,7 +20,7 @@ LN10 = float(np.log(10))
 
 _WORDS = 6000  # of each candidate, so that none is known better than the verifier can use
 _FEWEST = 3  # left-out texts of each of two candidates, for a margin between them to be read
-# Margins run from -1 for the rival's usual text to 1 for the leader's. Measured on training authors:
+# Margins run from -1 for the rival's usual text to 1 for the leader's. As among training authors:
 _STRANGERS = 0.5  # the standard deviation of other writers' usual margins
 _NOISE = 0.6  # that of one writer's texts, which is assumed until the known texts show another
 _RELEVANT = -1.0, 0.0  # the rival's raw log10 ratio at which it begins to stand for a stranger, and does
@@ -71,14 +71,15 @@ class Shortlist:
         """For each candidate, the log10 ratio against a stranger.
 
         Too few candidates to be a population can still stand for one. The model holds a ratio back where the
-        texts may share only a school, and a clear margin over a rival of that school answers the doubt.
+        texts may share only a school, and a clear margin over a rival of that school answers the doubt. A
+        stranger too must be nearest one of the candidates, so their number bounds what the margin can add.
         """
         evidence, raw_llr, weight, trust = map(self.column, ("log10_lr", "raw_llr", "weight", "trust"))
         for row, listed in enumerate(self.candidates if self.size > 1 else ()):
             leader, rival = listed[np.argsort(-scored.style[row, listed], kind="stable")[:2]]
             say = np.interp(raw_llr[row, rival], _RELEVANT, (0, 1)) * (1 - weight[row, leader])
             margin = margin_llr(scored.style[row], int(scored.words[row]), left_out, known, leader, rival)
-            evidence[row, leader] += say * trust[row, leader] * max(margin, 0)
+            evidence[row, leader] += say * trust[row, leader] * np.clip(margin, 0, np.log10(self.size))
         return evidence
 
 

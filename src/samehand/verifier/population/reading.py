@@ -25,7 +25,7 @@ FEWEST_WRITERS = 4
 MOST_WRITERS = 200
 
 # In characters. They keep a fit to a few seconds.
-_IN_ALL, _EACH, _PART = 3_000_000, 150_000, 3000
+_IN_ALL, _EACH, _PART = 2_000_000, 150_000, 3000
 _LEAST = 200  # of a writer's texts
 _LANGUAGE_SAMPLE = 1500
 
