@@ -19,6 +19,7 @@ SHORTLIST = 4
 LN10 = float(np.log(10))
 
 _WORDS = 6000  # of each candidate, so that none is known better than the verifier can use
+_LOWEST = -2.0  # of a rough log10 ratio
 _FEWEST = 3  # left-out texts of each of two candidates, for a margin between them to be read
 # Margins run from -1 for the rival's usual text to 1 for the leader's. As among training authors:
 _STRANGERS = 0.5  # the standard deviation of other writers' usual margins
@@ -76,6 +77,12 @@ class Shortlist:
         """
         evidence, raw_llr, weight, trust = map(self.column, ("log10_lr", "raw_llr", "weight", "trust"))
         for row, listed in enumerate(self.candidates if self.size > 1 else ()):
+            # The population has a rough ratio for those who are not on the list.
+            fits, least = self.scores[row * len(listed)].fits, evidence[row].min()
+            rough = np.clip([fits.get(name, least) for name in known.names], min(_LOWEST, least), least)
+            unlisted = np.setdiff1d(np.arange(self.size), listed)
+            evidence[row, unlisted] += weight[row].min() * (rough[unlisted] - least)
+
             leader, rival = listed[np.argsort(-scored.style[row, listed], kind="stable")[:2]]
             say = np.interp(raw_llr[row, rival], _RELEVANT, (0, 1)) * (1 - weight[row, leader])
             margin = margin_llr(scored.style[row], int(scored.words[row]), left_out, known, leader, rival)
