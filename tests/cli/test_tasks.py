@@ -28,7 +28,7 @@ def test_attribute_writes_a_row_a_text_and_leaves_nobody_empty(samehand):
     Path("asked/short.txt").write_text("Not much to go by.")
     samehand("attribute asked --known known -o open.csv")
     samehand("attribute asked --known known --closed -o closed.csv --picture bars.png")
-    assert rows("open.csv")[0] == ["document", "author", "probability"]
+    assert rows("open.csv")[0][:5] == ["document", "author", "probability", "verdict", "likeliest"]
     assert rows("open.csv")[3][:2] == ["short.txt", ""]
     assert [row[:2] for row in rows("closed.csv")[1:3]] == [["0.txt", "Ann"], ["1.txt", "Ben"]]
     assert Path("bars.png").read_bytes().startswith(b"\x89PNG")

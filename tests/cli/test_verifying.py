@@ -44,7 +44,7 @@ def test_predict_with_train_is_train_then_predict(run, tmp_path, table):
     assert run("predict", "pairs.csv", "--model", "model", "-o", "two.csv", "--scores").returncode == 0
     rows = read_csv(tmp_path / "one.csv")
     assert rows == read_csv(tmp_path / "two.csv")
-    assert list(rows[0]) == ["ID", "LABEL", "PROBABILITY", "LOG10_LR"]
+    assert list(rows[0]) == ["ID", "LABEL", "PROBABILITY", "LOG10_LR", "VERDICT"]
     assert [row["ID"] for row in rows] == [row[0] for row in table]
     assert sum(int(row["LABEL"]) == given[2] for row, given in zip(rows, table, strict=True)) > 95
 
