@@ -146,7 +146,7 @@ class Attributor:
             doubts = [score.doubt for score in listed.scores[:: listed.candidates.shape[1]]]
             if not self._closed:
                 evidence = listed.evidence(scored, self.separator.left_out, self.known)
-        # The scores break ties, where the verifier can say nothing and there was no text to test them on.
+        # The scores break ties, where their test gave them no weight and the verifier can say nothing.
         own = softmax(np.dstack([scores, verified]) @ self._sharpness + 1e-6 * scores, axis=1)
         return _Ranked(tempered(own, self._tested) if given is None else given, evidence, doubts)
 

@@ -7,13 +7,14 @@ from scipy.special import log_softmax
 
 from samehand.verifier.calibration import Doubles
 
+_UNTESTED = 10.0, 1.0  # the weights where no known text can be left out; fitted on training authors
 _RATIO_SPREAD = 0.5  # how far the known texts may move the weight of the verifier's ratio from 1
 
 
 def fit_sharpness(scores: Doubles, ratios: Doubles, authors: NDArray[np.intp]) -> Doubles:
-    """The weights, in a softmax, of left-out scores and of natural log ratios. With no texts: 0 and 1."""
+    """The weights, in a softmax, of left-out scores and of natural log ratios."""
     if not len(authors):
-        return np.array([0.0, 1.0])
+        return np.array(_UNTESTED)
     spread = np.array([(scores - scores.mean(1, keepdims=True)).std() + 1e-12, 1])
     evidence = np.dstack([scores, ratios]) / spread
     # Every author weighs the same, and targets are smoothed (Platt 1999): ten right of ten is not certainty.
