@@ -114,6 +114,21 @@ def test_few_authors_count_for_less_and_bound_the_ratio(population, writers, cas
     assert compare(*case(50, 50), reference=population).log10_lr < np.log10(1 + 12 * 11 / 2)
 
 
+def test_a_line_from_each_writer_counts_for_little(write_as, case):
+    result = compare(*case(50, 50), reference={str(n): write_as(n, 60, 0) for n in range(1, 21)})
+    assert any("words a writer" in caution.message for caution in result.cautions)
+    assert result.reference_weight < 0.2
+
+
+def test_a_reference_of_two_kinds_of_writing_is_noticed(population, writers):
+    mixed = {
+        name: own if at % 2 else [text.replace(" the ", " yon ").replace(",", " -") for text in own]
+        for at, (name, own) in enumerate(writers.items())
+    }
+    assert Population(mixed).fitted.background.is_grouped
+    assert not population.fitted.background.is_grouped
+
+
 def test_trials_are_scored_as_outsiders_would_be(population, case):
     fitted = population.fitted
     assert all(

@@ -9,7 +9,13 @@ from samehand.features.languages import language_name
 from samehand.files.faults import listed
 from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.pairs import PairFeatures
-from samehand.verifier.population.fitted import ENOUGH_WRITERS, MOSTLY, FittedPopulation, PopulationEvidence
+from samehand.verifier.population.fitted import (
+    ENOUGH_WORDS,
+    ENOUGH_WRITERS,
+    MOSTLY,
+    FittedPopulation,
+    PopulationEvidence,
+)
 from samehand.verifier.population.novelty import POPULATION_FLAGS
 from samehand.verifier.result import Caution
 
@@ -61,6 +67,8 @@ def population_cautions(
         yield Caution("reference-unlike", f"{_UNLIKE[cause]} So the reference {fate}.")
     if writers < ENOUGH_WRITERS:
         yield Caution("reference-small", f"The reference has only {writers} other writers, so it {fate}.")
+    elif (words := summary.words // summary.writers) < ENOUGH_WORDS:
+        yield Caution("reference-small", f"The reference has only {words} words a writer, so it {fate}.")
     elif weight < _NOTICED <= trust.min():
         yield Caution("reference-short", f"One side is very short, so the reference {fate}.")
     if weight >= MOSTLY and evidence.log10_lr[0] >= DECISIVE and population.background.is_grouped:

@@ -24,6 +24,7 @@ from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
 from samehand.verifier.population.trials import LONGEST, PopulationTrials, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
+ENOUGH_WORDS = 150  # from the average writer; likewise
 MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 
 _FEWEST_FEATURES = 100
@@ -165,6 +166,7 @@ class FittedPopulation:
         weight = (
             trust.min(1)
             * np.interp((~left_out).sum(1), (FEWEST_WRITERS - 1, ENOUGH_WRITERS), (0, 1))
+            * np.interp(self.summary.words / self.summary.writers, (ENOUGH_WORDS / 3, ENOUGH_WORDS), (0, 1))
             * np.interp(scores.tokens.min(1), _SHORT, (0, 1))
             * (pairs.languages == self.summary.language).all(1)
         )
