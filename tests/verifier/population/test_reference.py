@@ -120,12 +120,10 @@ def test_a_line_from_each_writer_counts_for_little(write_as, case):
     assert result.reference_weight < 0.2
 
 
-def test_a_reference_of_two_kinds_of_writing_is_noticed(population, writers):
-    mixed = {
-        name: own if at % 2 else [text.replace(" the ", " yon ").replace(",", " -") for text in own]
-        for at, (name, own) in enumerate(writers.items())
-    }
-    assert Population(mixed).fitted.background.is_grouped
+def test_a_reference_of_two_kinds_of_writing_is_noticed(population, writers, voices):
+    words = " ".join(voices["analyst"]).split()
+    reports = {f"Analyst {n}": " ".join(np.random.default_rng(n).choice(words, 1000)) for n in range(6)}
+    assert Population(dict(list(writers.items())[:6]) | reports).fitted.background.is_grouped
     assert not population.fitted.background.is_grouped
 
 
@@ -161,7 +159,7 @@ def test_what_is_left_out_of_a_reference_is_said(writers):
             {name: f"{name} {name}, {name}! " * 30 for name in ("alpha", "beta", "gamma", "delta", "omega")},
             "too few words in common|at least 4",
         ),
-        ({"Ann": [1, 2]}, "text by Ann"),
+        ({"Ann": [1, 2]}, "by Ann 1 is of type int"),
     ],
 )
 def test_an_unusable_reference_is_refused(reference, message):
