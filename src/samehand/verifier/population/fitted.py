@@ -17,14 +17,18 @@ from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
+from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
 from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
-from samehand.verifier.population.trials import PopulationTrials
+from samehand.verifier.population.trials import LONGEST, PopulationTrials, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
+ENOUGH_WORDS = 150  # from the average writer; likewise
+MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 
 _FEWEST_FEATURES = 100
+_REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
@@ -67,6 +71,7 @@ class FittedPopulation:
     frequent: FrequentWords = field(repr=False)
     chunks: ChunkFeatures = field(repr=False)
     background: Background = field(repr=False)
+    folds: Folds = field(repr=False)
     novelty: Novelty = field(repr=False)
     fingerprints: Fingerprints = field(repr=False)
     trials: PopulationTrials = field(repr=False)
@@ -82,18 +87,23 @@ class FittedPopulation:
             return batch, Outline.of(batch)
 
         def features(parts: list[tuple[TokenizedBatch, Outline]]) -> list[ChunkFeatures]:
-            encoding = extractor if reference.language == ENGLISH else None
             return [ChunkFeatures.of(*part, frequent, encoding) for part in parts]
 
+        encoding = extractor if reference.language == ENGLISH else None
         parts = list(in_batches(read, reference.writers.values(), lambda texts: sum(map(len, texts))))
         if not all(batch.words(batch.kept).all() for batch, _ in parts):
             raise _too_little(reference)
         frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
         done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
-        background, chunks = Background.fit(ChunkFeatures.join([own for part in done for own in part]), rng)
+        background, chunks = Background.fit(
+            ChunkFeatures.join([own for part in done for own in part]),
+            encoding.head if encoding else None,
+            rng,
+        )
         if len(background.columns) < _FEWEST_FEATURES:
             raise _too_little(reference)
-        trials = PopulationTrials.draw(background, chunks, rng)
+        folds = Folds.deal(tried_authors(chunks), rng)
+        trials = PopulationTrials.draw(background, folds, chunks, rng)
         summary = PopulationSummary(
             name=reference.name,
             writers=len(reference.writers),
@@ -111,11 +121,12 @@ class FittedPopulation:
             frequent=frequent,
             chunks=chunks,
             background=background,
+            folds=folds,
             novelty=Novelty.fit(background, chunks, rng),
             fingerprints=Fingerprints.of([batch for batch, _ in parts]),
             trials=trials,
             calibration=PopulationCalibration.fit(trials, background.used),
-            longest=np.quantile(trials.chunks, 0.9, axis=0).astype(np.intp).clip(2),
+            longest=(_REACH * np.quantile(trials.chunks, 0.9, axis=0)).astype(np.intp).clip(2, LONGEST),
         )
 
     def evidence(
@@ -123,17 +134,15 @@ class FittedPopulation:
         batch: TokenizedBatch,
         pairs: PairFeatures,
         extractor: FeatureExtractor,
+        one_kind: Doubles,
         without: NDArray[np.bool_] | None = None,
     ) -> PopulationEvidence:
         """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
 
-        So are those marked in `without`, which has a row for each pair.
+        So are those marked in `without`, which has a row for each pair. `one_kind` is the model's trust that
+        both sides are one kind of writing: among several kinds, a change of kind passes for one of author.
         """
-        batch, background, rows = (
-            with_all_marks(batch, extractor.lexicon),
-            self.background,
-            np.arange(len(pairs)),
-        )
+        batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
         chunks = background.selected(ChunkFeatures.of(batch, Outline.of(batch), self.frequent, encoding))
         sides = chunks.by_passage()
@@ -150,11 +159,14 @@ class FittedPopulation:
         )
         left_out = left_out | suspected.any(1)
 
-        scores = background.scores(first, second, (rows, rows), left_out)
+        folds = self.folds.covering(left_out, holders | suspected[:, 1] if without is None else without)
+        scores = self._scores(chunks, (first, second), folds, left_out)
         trust = self.novelty.trust(chunks, sides[::2], sides[1::2])
+        trust = np.column_stack([trust, one_kind if background.is_grouped else np.ones(len(trust))])
         weight = (
             trust.min(1)
             * np.interp((~left_out).sum(1), (FEWEST_WRITERS - 1, ENOUGH_WRITERS), (0, 1))
+            * np.interp(self.summary.words / self.summary.writers, (ENOUGH_WORDS / 3, ENOUGH_WORDS), (0, 1))
             * np.interp(scores.tokens.min(1), _SHORT, (0, 1))
             * (pairs.languages == self.summary.language).all(1)
         )
@@ -162,9 +174,31 @@ class FittedPopulation:
             scores, self.calibration.log10_lr(scores), trust, weight, holders, fits, suspected
         )
 
+    def _scores(
+        self, chunks: ChunkFeatures, whole: tuple[Sides, Sides], folds: Indices, left_out: NDArray[np.bool_]
+    ) -> Scores:
+        """Each pair against its fold's background. `whole` has its sides against the whole population's."""
+        sides, parts = chunks.by_passage(), []
+        for fold in np.unique(folds).tolist():
+            rows = np.flatnonzero(folds == fold)
+            if fold < 0:
+                parts.append(self.background.scores(*whole, (rows, rows), left_out[rows]))
+                continue
+            background, places = (
+                self.folds.background(fold, self.background, self.chunks),
+                np.arange(len(rows)),
+            )
+            first, second = (
+                background.sides(chunks, [sides[2 * row + at] for row in rows], int(self.longest[at]))
+                for at in (0, 1)
+            )
+            others = left_out[np.ix_(rows, ~self.folds.held[fold])]
+            parts.append(background.scores(first, second, (places, places), others))
+        return Scores.join(parts)[np.argsort(np.argsort(folds, kind="stable"))]
+
     def _fits(self, sides: Sides) -> Doubles:
         scores = self.background.author_scores(sides)
-        return self.calibration.raw_llr(scores).reshape(len(sides.tokens), -1)
+        return self.calibration.member_llr(scores).reshape(len(sides.tokens), -1)
 
 
 def _too_little(reference: Reference) -> SamehandError:

@@ -18,7 +18,13 @@ from samehand.progress import Progress, silent
 from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles, Ratios
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, PairFeatures, characters, tokenize_pairs
-from samehand.verifier.population.fitted import FittedPopulation, PopulationEvidence, PopulationSummary
+from samehand.verifier.population.background import VIEWS
+from samehand.verifier.population.fitted import (
+    MOSTLY,
+    FittedPopulation,
+    PopulationEvidence,
+    PopulationSummary,
+)
 from samehand.verifier.population.reading import Reference, as_reference
 from samehand.verifier.storage import ModelSource, load_model
 
@@ -112,8 +118,10 @@ def weigh(
     pairs = PairFeatures.of(batch, model.extractor, topic=topic)
     if not isinstance(model, AdaptedModel):
         return Weighed(pairs, model.ratios(pairs), None)
-    evidence = model.population.evidence(batch, pairs, model.extractor, without)
-    return Weighed(pairs, blend(model.ratios(pairs), evidence, model.population), evidence)
+    ratios = model.ratios(pairs)
+    one_kind = ratios.trust[..., NOVELTY_FLAGS.index("registers")].min(1)
+    evidence = model.population.evidence(batch, pairs, model.extractor, one_kind, without)
+    return Weighed(pairs, blend(ratios, evidence, model.population), evidence)
 
 
 def weighed_batches(
@@ -135,7 +143,7 @@ def reference_use(parts: Iterable[Weighed]) -> Counter[str]:
     for evidence in (part.evidence for part in parts if part.evidence):
         counts.update(
             pairs=len(evidence.weight),
-            unlike=int((evidence.weight < 0.5).sum()),
+            unlike=int((evidence.weight < MOSTLY).sum()),
             overlapping=int((evidence.holders | evidence.suspected.any(1)).any(1).sum()),
         )
     return counts
@@ -158,18 +166,18 @@ def blend(ratios: Ratios, evidence: PopulationEvidence, population: FittedPopula
     views, weight = population.calibration.parts(evidence.scores), evidence.weight[:, None]
     raw_llr, short = views.sum(1), NOVELTY_FLAGS.index("short")
     views *= (evidence.log10_lr / np.where(raw_llr == 0, 1, raw_llr))[:, None]
-    if not population.background.used[0]:  # outside English, the patterns are what "style" reports
-        views = views[:, [2, 0, 1, 3]]
+    # Outside English there is no encoder, and the patterns are what "style" reports.
+    style = views[:, [0, -1] if population.background.used[0] else [VIEWS.index("patterns")]].sum(1)
     parts, trust = ratios.parts.copy(), ratios.trust + weight[..., None] * (1 - ratios.trust)
     parts[:, _OF_STYLE] *= 1 - weight
-    parts[:, _OF_STYLE[:2]] += weight * np.column_stack([views[:, 0], views[:, 1:].sum(1)])
+    parts[:, _OF_STYLE[:2]] += weight * np.column_stack([style, views.sum(1) - style])
     trust[..., short] = ratios.trust[..., short]
     return replace(
         ratios,
         parts=parts,
         trust=trust,
-        raw_llr=np.where(evidence.weight < 0.5, ratios.raw_llr, raw_llr),
-        bounded=ratios.bounded & (evidence.weight < 0.5),
+        raw_llr=np.where(evidence.weight < MOSTLY, ratios.raw_llr, raw_llr),
+        bounded=ratios.bounded & (evidence.weight < MOSTLY),
     )
 
 
