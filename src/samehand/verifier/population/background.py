@@ -6,8 +6,6 @@ cosines with a cohort (S-norm). The encoder's own score is normalised against th
 the mean and the cohort, which is how its own texts serve as trials.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
