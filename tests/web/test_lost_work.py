@@ -130,7 +130,7 @@ def test_leaving_with_pasted_text_and_no_result_asks_first(page, user, prose):
 
 def test_failed_requests_are_retried_and_a_cancelled_rerun_keeps_the_result(page, user, samples):
     start_job(user, samples)
-    page.route("**/api/jobs/*/outcome", lambda route: route.abort(), times=1)
+    page.route("**/api/outcomes/*", lambda route: route.abort(), times=1)
     with page.expect_event("requestfailed"):
         page.route("**/api/jobs/*", lambda route: route.abort(), times=1)
     page.unroute("**/api/jobs/*")

@@ -96,7 +96,7 @@ def queueing_routes(jobs: Jobs, model: Path | None) -> APIRouter:
             raise HTTPException(404, _NO_JOB)
         return status
 
-    @router.get("/jobs/{job}/outcome", responses=_UNFINISHED)
+    @router.get("/outcomes/{job}", responses=_UNFINISHED)
     def read(job: str) -> Outcome:
         """A job's outcome, which the server keeps until it expires or is cancelled."""
         if (state := watch(job).state) != "done":

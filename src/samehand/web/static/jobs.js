@@ -45,7 +45,7 @@ export async function follow(id, signal, show) {
     let status;
     try {
       status = await call(`jobs/${id}`, { signal });
-      if (status.state === "done") return await call(`jobs/${id}/outcome`, { signal });
+      if (status.state === "done") return await call(`outcomes/${id}`, { signal });
       failures = 0;
     } catch (error) {
       if (!error.passing) throw error;

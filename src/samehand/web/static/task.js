@@ -94,7 +94,7 @@ export class Task {
     const kept = this.outcome.slot.id;
     if (kept) {
       try {
-        const outcome = await call(`jobs/${kept}/outcome`);
+        const outcome = await call(`outcomes/${kept}`);
         if (this.outcome.slot.id === kept) this.outcome.show(outcome, { reveal: !this.slot.id, remark: EARLIER });
       } catch (error) {
         if (!error.passing && this.outcome.slot.id === kept) this.outcome.slot.release();
