@@ -9,6 +9,8 @@ HEADERS = [
     "De : Tom <tom@example.org>\nEnvoyé : lundi 3 mai 2021 10:30\nÀ : Ann\nObjet : Bac",
     "________________\n*From:* Tom Birch\n<tom@example.org>\n*Sent:* 3 May 2021 10:30\n*To:* Ann",
     "发件人: Tom <tom@example.org>\n发送时间: 2021年5月3日 10:30\n收件人: Ann\n主题: 渡船",
+    "Gesendet: Montag, 03. Mai 2021 um 10:30 Uhr\nVon: Tom <tom@example.org>\nAn: Ann\nBetreff: Fähre",
+    "---- On Mon, 03 May 2021 10:30:00 +0100 Tom <tom@example.org> wrote ----",
     "-----Ursprüngliche Nachricht-----\nVon: Tom",
     "-------- Original message --------\nFrom: Tom",
     "On Monday, 3 May 2021 at 10:30:00 BST, Tom <tom@example.org> wrote:",

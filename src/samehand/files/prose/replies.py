@@ -14,12 +14,14 @@ _SEPARATOR = re.compile(
     r"|messaggio (?:originale|inoltrato)|mensagem (?:original|encaminhada)"
     r"|(?:oorspronkelijk|origineel|doorgestuurd) bericht|(?:ursprungligt|vidarebefordrat) meddelande"
     r"|oprindelig meddelelse|opprinnelig melding|alkuperäinen viesti|(?:oryginalna wiadomość|původní zpráva)"
+    r"|on [^\n]{1,80}\d:\d\d[^\n]{1,120}? wrote"  # Zoho
     r"|(?:исходное|пересылаемое) сообщение|原始邮件|元のメッセージ) ?-{2}"
     r"|(?:Begin forwarded message|Anfang der weitergeleiteten (?:Nachricht|E-Mail)|Début du message réexpédié"
     r"|Inicio del mensaje reenviado|Inizio messaggio inoltrato|Begin doorgestuurd bericht)\s?:)"
 )
-# Outlook repeats the earlier message's headers, in the language of whoever replies.
+# Outlook repeats the earlier message's headers, in the language of whoever replies. GMX puts the date first.
 _FROM = re.compile(
+    r"(?P<date>\n[ \t*]{0,20}(?:Sent|Gesendet|Envoyé|Enviado)\s?:[^\n]{1,80})?"
     r"\n[ \t*]{0,20}(?:From|Von|De|Da|Van|Från|Fra|Frá|Od|Lähettäjä|Feladó|De la|Kimden|Gönderen|Dari|Từ|От"
     r"|От кого|Від|Από|מאת|من|发件人|寄件者|差出人|보낸 사람)\s?[:：]"
 )
@@ -86,8 +88,8 @@ def _headers(text: str, is_mail: bool, position: int = 0) -> Iterator[int]:
                 fields.append(line)
             elif (wrapped := wrapped + 1) > 1:
                 break
-        block = "\n".join(fields)
-        is_dated = any(_YEAR.search(line) or _TIME.search(line) for line in fields[1:])
+        block, date = "\n".join(fields), sender["date"] or ""
+        is_dated = any(_YEAR.search(line) or _TIME.search(line) for line in [date, *fields[1:]])
         if len(fields) < 3 or not (is_dated or _OUTLOOK.search(block)):
             continue
         has_address = _ADDRESS.search(" ".join(lines[: len(fields) + 1]))
