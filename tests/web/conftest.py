@@ -117,6 +117,15 @@ class User:
     def press(self, name):
         self.page.get_by_role("button", name=name, exact=True).click()
 
+    def compare_example(self, title):
+        """Waits for its report to load, as the page then scrolls to it, and a click would miss."""
+        with self.page.expect_response("**/compare/report") as response:
+            self.press(title)
+        answer = response.value.json()
+        self.page.get_by_role("status").get_by_text(answer["summary"]).wait_for(state="attached")
+        self.page.locator(".outcome:not(.stale)").get_by_text("Save a picture").wait_for()
+        return answer
+
     def paste(self, label, text):
         self.page.get_by_role("textbox", name=label, exact=True).fill(text)
 

@@ -61,8 +61,9 @@ def test_one_authors_folder_is_one_candidate(user, office, titles):
 def test_pasted_texts_come_back_after_any_examples(page, user, prose):
     user.paste("Questioned text", prose.questioned)
     user.paste("Known writing", prose.known)
+    expect(user.result.locator(".answer")).to_be_visible()
     for title in "One voice", "Two voices":
-        user.press(title)
+        user.compare_example(title)
     expect(user.field("Known writing")).to_contain_text("Invented example")
     user.press("Bring back my texts")
     expect(page.get_by_role("textbox", name="Questioned text")).to_have_value(prose.questioned)
@@ -109,12 +110,11 @@ def test_a_job_and_its_result_outlive_a_reload_and_going_back(page, user, server
 
 
 def test_a_comparison_outlives_a_reload_and_only_the_last_is_kept(page, user, server):
-    with page.expect_response("**/compare/report") as first:
-        user.press("One voice")
+    first = user.compare_example("One voice")
     expect(user.result.locator("body")).to_contain_text("the-umbrella.txt")
     with page.expect_response("**/cancel"):
         user.press("Two voices")
-    assert server.client.get(f"/api/jobs/{first.value.json()['job']}").status_code == 404
+    assert server.client.get(f"/api/jobs/{first['job']}").status_code == 404
     page.reload()
     expect(user.result.locator("body")).to_contain_text("camping.txt")
 

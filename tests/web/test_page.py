@@ -58,7 +58,7 @@ def test_an_error_stands_beside_its_input_which_is_kept(page, user, prose):
 
 
 def test_a_prior_is_shown_by_the_answer_and_stays_in_view(page, user):
-    user.press("One voice")
+    user.compare_example("One voice")
     page.locator("#compare").get_by_text("Options:").click()
     page.get_by_label("Prior").fill("30%")
     page.locator("#compare").get_by_text("Options:").click()
