@@ -66,6 +66,17 @@ def test_a_prior_is_shown_by_the_answer_and_stays_in_view(page, user):
     expect(user.result.locator(".answer")).to_contain_text("from a prior of 30%")
 
 
+def test_a_set_question_that_matches_nothing_is_mentioned(page, user, prose):
+    page.locator("#compare").get_by_text("Options:").click()
+    user.paste("Set question or template to leave out", "Discuss the decline of the northern canals.")
+    user.paste("Questioned text", prose.questioned)
+    user.paste("Known writing", prose.known)
+    expect(page.locator("#compare .notes")).to_contain_text("The set question is in none of the texts")
+    user.paste("Questioned text", f"Discuss the decline of the northern canals.\n\n{prose.questioned}")
+    expect(user.result.locator("body")).to_contain_text("ignored text (7 words)")
+    expect(page.locator("#compare .notes")).to_be_empty()
+
+
 def test_markup_in_a_text_or_a_file_name_stays_text(page, user, prose):
     page.get_by_role("textbox", name="Questioned text").fill(f"{ATTACK}</script> {prose.questioned}")
     user.choose("Known writing", {f"{ATTACK}.txt": prose.known})

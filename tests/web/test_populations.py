@@ -62,6 +62,8 @@ def test_a_class_is_screened_from_its_downloads(page, user, others, write_as, tm
     user.drop("New texts", download(4, new))
     expect(user.field("Earlier texts")).to_contain_text("10 authors, 30 texts")
     expect(user.field("New texts")).to_contain_text("Moodle")
+    page.locator("#screen").get_by_text("Options:").click()
+    user.paste("Set question or template to leave out", "Discuss the decline of the northern canals.")
     user.press("Screen")
     rows, expected = (
         list(csv.DictReader(io.StringIO(user.saved("screening.csv")))),
@@ -72,3 +74,4 @@ def test_a_class_is_screened_from_its_downloads(page, user, others, write_as, tm
         text.author: pytest.approx(text.log10_lr, abs=0.01) for text in expected
     }
     expect(user.result.locator("body")).to_contain_text(expected.headline)
+    expect(user.result.locator("body")).to_contain_text("The set question is in none of the texts")

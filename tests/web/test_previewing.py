@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from samehand import compare
 from samehand.errors import Remedy
 from samehand.web.faults import worded
 
@@ -45,6 +46,27 @@ def test_two_terms_downloads_give_one_author_for_each_student(preview):
     found = preview("class", {"term1.zip": download(101), "term2.zip": download(201)}, groups=[1, 2])
     assert found["authors"] == [{"name": name, "texts": 2, "words": 6} for name in ("Ann Lee", "Ben Roy")]
     assert (len({text["name"] for text in found["texts"]}), found["fault"]) == (4, "")
+
+
+def test_only_a_rule_that_found_an_author_is_named(preview):
+    found = preview("class", {"loose.txt": "Some words.", "Ann/1.txt": "More words."}, groups=[0, 1])
+    assert found["notes"] == ["Authors were found by folder."]
+
+
+def test_a_zip_of_known_writing_is_read_as_its_documents(preview, server, voices):
+    questioned, *known = voices["diarist"]
+    archive = zipped({f"{number}.txt": text for number, text in enumerate(known)})
+    found = preview("documents", {"Ann.zip": archive})
+    assert [text["name"] for text in found["texts"]] == ["Ann.zip/0.txt", "Ann.zip/1.txt"]
+    files = {"questioned": ("letter.txt", questioned), "known": ("Ann.zip", archive)}
+    response = server.client.post("/api/compare/report", files=files)
+    assert response.json()["result"]["log10_lr"] == pytest.approx(
+        compare(questioned, known).log10_lr, abs=0.01
+    )
+    assert server.scratch.name not in response.text
+    refused = server.client.post("/api/compare/report", files=files | {"questioned": files["known"]})
+    assert refused.json() == {"detail": "There are 2 questioned texts.\nKeep one.", "field": "questioned"}
+    assert list(server.scratch.iterdir()) == []
 
 
 def test_a_table_and_a_folder_are_joined_and_merged_spellings_are_told(preview):

@@ -20,8 +20,9 @@ from samehand.web.choices import Choices
 from samehand.web.faults import FieldError, blaming
 from samehand.web.jobs import Jobs
 from samehand.web.outcome import Outcome
-from samehand.web.reading import Authors, read_texts
+from samehand.web.reading import Authors, only_file, read_documents, read_texts
 from samehand.web.scratch import Scratch
+from samehand.web.set_question import unmatched_notes
 from samehand.web.shapes import Answer, ChoicesForm, Question, parse_choices, parse_prior
 from samehand.web.uploads import save_uploads
 
@@ -52,7 +53,7 @@ def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
     @router.post("/compare/report", summary="Compare files")
     async def compare_files(
         questioned: Annotated[list[UploadFile], File(description="One document.")],
-        known: Annotated[list[UploadFile], File(description="Documents by one author.")],
+        known: Annotated[list[UploadFile], File(description="Documents by one author, or zips of them.")],
         ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
         reference: Annotated[
             list[UploadFile] | None,
@@ -63,18 +64,19 @@ def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
         keep: Annotated[bool, Form(description="Keep the outcome in memory, as a finished job.")] = False,
     ) -> Outcome:
         """The same for documents in any format, with the case report."""
-        if len(questioned) > 1:
-            raise FieldError(f"There are {len(questioned)} questioned texts.\nKeep one.", "questioned")
 
         def answer() -> Outcome:
-            (first,), others = _parsed(questioned, "questioned"), _parsed(known, "known")
-            ignored = _parsed(ignore or [], "ignore")
+            first, *further = _parsed(questioned, "questioned")
+            if further:
+                raise FieldError(f"There are {len(further) + 1:,} questioned texts.\nKeep one.", "questioned")
+            others, ignored = _parsed(known, "known"), _parsed(ignore or [], "ignore")
             chance, chosen = parse_prior(prior), parse_choices(choices).get("reference", Choices())
             population = _population(
                 _read_reference(reference, chosen) if reference else None, model, ignored
             )
             result = compare(first, others, prior=chance, model=model, reference=population, ignore=ignored)
-            outcome = Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {})
+            notes = unmatched_notes([read.text for read in (first, *others)], [read.text for read in ignored])
+            outcome = Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {}, notes)
             return jobs.keep(outcome) if keep else outcome
 
         return await to_thread.run_sync(answer, limiter=slots)
@@ -118,14 +120,24 @@ def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:
     with blaming(field):
         for upload in uploads:
             try:
-                documents.append(parse_document(upload.file.read(), upload.filename or field))
+                found = _documents(upload, field)
             except SamehandError as error:
                 faults.append(str(error).replace("\n", " "))
                 continue
-            size += len(documents[-1].text)
+            documents += found
+            size += sum(len(document.text) for document in found)
             check_size(
                 size, TEXT_LIMIT // 2, documents[-1].name, " with the texts before it" * bool(documents[1:])
             )
         if faults:
             raise refusal(faults)
     return documents
+
+
+def _documents(upload: UploadFile, field: str) -> list[Document]:
+    name = upload.filename or field
+    if not name.lower().endswith(".zip"):
+        return [parse_document(upload.file.read(), name)]
+    with closing(Scratch()) as scratch:
+        save_uploads([upload], [], scratch.folder)
+        return read_documents(*only_file(scratch.folder))

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.files import Columns, LeftOut, printable, read_document
+from samehand.files import Columns, LeftOut, printable
 from samehand.files.authors import name_column_of
 from samehand.files.identifiers import with_id_column
 from samehand.files.parts import in_parts
@@ -19,7 +19,16 @@ from samehand.tasks.printing import counted
 from samehand.text import tokenise
 from samehand.web.choices import Choices
 from samehand.web.faults import worded
-from samehand.web.reading import Authors, Text, Texts, only_file, read_table_of_pairs, read_texts, table_of
+from samehand.web.reading import (
+    Authors,
+    Text,
+    Texts,
+    only_file,
+    read_documents,
+    read_table_of_pairs,
+    read_texts,
+    table_of,
+)
 from samehand.web.uploads import Group, saved_groups
 
 Kind = Literal["documents", "texts", "known", "class", "reference", "pairs", "labelled"]
@@ -138,13 +147,13 @@ def _documents(groups: Sequence[Group]) -> Iterator[Text]:
     for group in groups:
         for path in group.files:
             name = path.relative_to(group.folder).as_posix()
-            key = f"{group.number}/{name}"
             try:
-                document = read_document(path)
-                yield Text(key, name, document.text, "", document.left_out, {}, "", is_used=True)
+                for read in read_documents(group, path):
+                    key = f"{group.number}/{read.name}"
+                    yield Text(key, read.name, read.text, "", read.left_out, {}, "", is_used=True)
             except SamehandError as error:
-                fault = group.as_sent(str(error)).replace("\n", " ")
-                yield Text(key, name, "", "", (), {}, fault, is_used=True)
+                fault = str(error).replace("\n", " ")
+                yield Text(f"{group.number}/{name}", name, "", "", (), {}, fault, is_used=True)
 
 
 def _tables(group: Group, columns: Columns, roles: Sequence[str]) -> list[TablePreview]:

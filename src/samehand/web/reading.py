@@ -16,6 +16,7 @@ from samehand.files import (
     Document,
     LeftOut,
     Pairs,
+    as_documents,
     read_collection,
     read_document,
     read_pairs,
@@ -106,7 +107,7 @@ def read_texts(folder: Path, choices: Choices, authors: Authors) -> Texts:
             continue
         notes += map(group.as_sent, found.notes)
         remedies += found.remedies
-        rules.append(group.as_sent(found.author_rule))
+        rules += [group.as_sent(found.author_rule)] * any(found.authors or ())
         names = _unwrapped(found.documents) if len(groups) == 1 else found.documents
         for at, document in enumerate(found.documents):
             key = f"{group.number}/{document}"
@@ -151,6 +152,13 @@ def read_one_document(folder: Path) -> Document:
     with group.naming_as_sent():
         document = read_document(path)
     return replace(document, name=group.as_sent(document.name))
+
+
+def read_documents(group: Group, path: Path) -> list[Document]:
+    """One, or those of a zip."""
+    with group.naming_as_sent():
+        documents = as_documents(path, "text")
+    return [replace(document, name=group.as_sent(document.name)) for document in documents]
 
 
 def read_table_of_pairs(folder: Path, choices: Choices, *, labelled: bool) -> Pairs:

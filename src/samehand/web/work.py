@@ -54,6 +54,7 @@ def attribute(request: Request, progress: Progress, *, closed: bool) -> Outcome:
 def screen(request: Request, progress: Progress) -> Outcome:
     from samehand.reports.screening import screening_page
     from samehand.tasks.screening import screen as screening
+    from samehand.web.set_question import unmatched_notes
 
     new = request.texts("new", "New texts", Authors.CLASS)
     known = request.texts("known", "Earlier texts", Authors.CLASS)
@@ -64,6 +65,7 @@ def screen(request: Request, progress: Progress) -> Outcome:
             new, known, machine=machine, model=request.model, ignore=ignore, progress=progress
         )
     result = _noting(result, *_notes(new, known, *filter(None, [machine])))
+    result = _noting(result, *unmatched_notes([*new.texts, *known.texts], ignore))
     files = _table("screening.csv", result.table())
     return Outcome(result.headline, result.to_dict(), screening_page(result), files)
 
