@@ -128,6 +128,17 @@ def test_leaving_with_pasted_text_and_no_result_asks_first(page, user, prose):
     expect(page.get_by_role("textbox", name="Questioned text")).to_have_value(prose.questioned)
 
 
+def test_leaving_before_a_job_has_reached_the_server_asks_first(page, user):
+    page.route("**/api/segment", lambda route: None)
+    user.open("Segment")
+    with page.expect_request("**/api/segment"):
+        user.press("Two texts run together")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    expect(page.get_by_role("status")).to_have_text("Sending…")
+
+
 def test_failed_requests_are_retried_and_a_cancelled_rerun_keeps_the_result(page, user, samples):
     start_job(user, samples)
     page.route("**/api/outcomes/*", lambda route: route.abort(), times=1)

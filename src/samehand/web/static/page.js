@@ -33,7 +33,7 @@ tabs.forEach((tab, at) => {
 const selectByAddress = () => select(tabs.find((tab) => location.hash === `#/${panelOf(tab).id}`) ?? tabs[0]);
 selectByAddress();
 addEventListener("hashchange", () => location.hash.startsWith("#/") && selectByAddress());
-addEventListener("beforeunload", (event) => [...tasks.values()].some((task) => task.wouldLoseText) && event.preventDefault());
+addEventListener("beforeunload", (event) => [...tasks.values()].some((task) => task.wouldLoseWork) && event.preventDefault());
 printReports();
 
 // A file dropped beside its box would otherwise replace the page, and all that was typed into it.

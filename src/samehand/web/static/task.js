@@ -45,10 +45,11 @@ export class Task {
     this.#resume();
   }
 
-  // Whether leaving the page would lose pasted text that no result or job has come of.
-  get wouldLoseText() {
+  // Whether leaving the page would lose a slow request, or pasted text, that no result or job has come of.
+  get wouldLoseWork() {
     const pasted = this.inputs.some((input) => input.isOwn && input.area.value.trim());
-    return this.examples.hasPasted || (pasted && !this.slot.id && !this.outcome.isCurrent);
+    const unanswered = (this.#running && this.#isSlow) || (pasted && !this.outcome.isCurrent);
+    return this.examples.hasPasted || (unanswered && !this.slot.id);
   }
 
   // `asked` is false when it runs by itself, and must then leave the focus and the scroll alone.
