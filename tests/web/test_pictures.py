@@ -60,6 +60,14 @@ def test_a_case_reports_figures_can_be_saved(page, user):
     assert ink(saved_picture(user, "PNG", "The likelihood ratio")) > 0.05
 
 
+def test_the_answer_its_cautions_and_its_error_rates_are_on_the_first_sheet(page, user):
+    cautions = user.compare_example("Too short to tell")["result"]["cautions"]
+    first = " ".join(pypdfium2.PdfDocument(page.pdf())[0].get_textpage().get_text_range().split())
+    parts = "Inconclusive", cautions[0]["message"], "How often a ratio like this misleads"
+    places = [first.index(part) for part in parts]
+    assert places == sorted(places)
+
+
 @pytest.mark.parametrize("saved", [False, True])
 def test_printing_gives_the_whole_report_with_its_collapsed_parts(page, user, write_as, saved):
     paragraphs = [f"{write_as(0, 150, seed)} Marker{seed}." for seed in range(40)]
