@@ -7,6 +7,7 @@ import base64
 import os
 import shutil
 
+import matplotlib.image
 import pypdfium2
 import pytest
 
@@ -73,3 +74,12 @@ def test_a_job_outlives_going_back_and_its_whole_report_is_printed(firefox, show
     sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(printed)]
     assert sheets[0].startswith("Where does the hand change?")
     assert "Made by samehand" in sheets[-1]
+
+
+def test_a_figure_is_saved_as_a_picture(firefox, shows, wait_for, tmp_path):
+    firefox.set_prefs({"browser.download.folderList": 2, "browser.download.dir": str(tmp_path)})
+    firefox.find_element("css selector", "#compare .examples button").click()
+    for part in "summary", "button":
+        firefox.find_element("css selector", f"#compare .pictures {part}").click()
+    (path,) = wait_for(lambda: [path for path in tmp_path.glob("*.png") if b"IEND" in path.read_bytes()])
+    assert (matplotlib.image.imread(path)[..., :3].min(-1) < 0.9).mean() > 0.05

@@ -68,19 +68,18 @@ def test_the_answer_its_cautions_and_its_error_rates_are_on_the_first_sheet(page
     assert places == sorted(places)
 
 
-@pytest.mark.parametrize("saved", [False, True])
-def test_printing_gives_the_whole_report_with_its_collapsed_parts(page, user, write_as, saved):
+def test_printing_the_page_or_the_saved_report_gives_all_of_it(page, user, write_as):
     paragraphs = [f"{write_as(0, 150, seed)} Marker{seed}." for seed in range(40)]
     user.open("Segment")
     user.paste("Document", "\n\n".join(paragraphs))
     user.press("Segment")
     expect(user.result.locator("details:not([open])").first).to_be_visible()
-    if saved:
-        report = user.saved("segments.html")
-        page.goto("about:blank")
-        page.set_content(report)
-    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
-    assert sheets[0].startswith("Where does the hand change?")
-    assert "Paragraphs 1 to" in sheets[0]
-    assert [seed for seed in range(40) if f"Marker{seed}." not in "".join(sheets)] == []
-    assert "Made by samehand" in sheets[-1]
+    from_page, report = page.pdf(), user.saved("segments.html")
+    page.goto("about:blank")
+    page.set_content(report)
+    for printed in from_page, page.pdf():
+        sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(printed)]
+        assert sheets[0].startswith("Where does the hand change?")
+        assert "Paragraphs 1 to" in sheets[0]
+        assert [seed for seed in range(40) if f"Marker{seed}." not in "".join(sheets)] == []
+        assert "Made by samehand" in sheets[-1]
