@@ -61,8 +61,9 @@ def test_one_authors_folder_is_one_candidate(user, office, titles):
 def test_pasted_texts_come_back_after_any_examples(page, user, prose):
     user.paste("Questioned text", prose.questioned)
     user.paste("Known writing", prose.known)
+    expect(user.result.locator(".answer")).to_be_visible()
     for title in "One voice", "Two voices":
-        user.press(title)
+        user.compare_example(title)
     expect(user.field("Known writing")).to_contain_text("Invented example")
     user.press("Bring back my texts")
     expect(page.get_by_role("textbox", name="Questioned text")).to_have_value(prose.questioned)
@@ -109,12 +110,11 @@ def test_a_job_and_its_result_outlive_a_reload_and_going_back(page, user, server
 
 
 def test_a_comparison_outlives_a_reload_and_only_the_last_is_kept(page, user, server):
-    with page.expect_response("**/compare/report") as first:
-        user.press("One voice")
+    first = user.compare_example("One voice")
     expect(user.result.locator("body")).to_contain_text("the-umbrella.txt")
     with page.expect_response("**/cancel"):
         user.press("Two voices")
-    assert server.client.get(f"/api/jobs/{first.value.json()['job']}").status_code == 404
+    assert server.client.get(f"/api/jobs/{first['job']}").status_code == 404
     page.reload()
     expect(user.result.locator("body")).to_contain_text("camping.txt")
 
@@ -128,9 +128,20 @@ def test_leaving_with_pasted_text_and_no_result_asks_first(page, user, prose):
     expect(page.get_by_role("textbox", name="Questioned text")).to_have_value(prose.questioned)
 
 
+def test_leaving_before_a_job_has_reached_the_server_asks_first(page, user):
+    page.route("**/api/segment", lambda route: None)
+    user.open("Segment")
+    with page.expect_request("**/api/segment"):
+        user.press("Two texts run together")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    expect(page.get_by_role("status")).to_have_text("Sending…")
+
+
 def test_failed_requests_are_retried_and_a_cancelled_rerun_keeps_the_result(page, user, samples):
     start_job(user, samples)
-    page.route("**/api/jobs/*/outcome", lambda route: route.abort(), times=1)
+    page.route("**/api/outcomes/*", lambda route: route.abort(), times=1)
     with page.expect_event("requestfailed"):
         page.route("**/api/jobs/*", lambda route: route.abort(), times=1)
     page.unroute("**/api/jobs/*")

@@ -58,12 +58,23 @@ def test_an_error_stands_beside_its_input_which_is_kept(page, user, prose):
 
 
 def test_a_prior_is_shown_by_the_answer_and_stays_in_view(page, user):
-    user.press("One voice")
+    user.compare_example("One voice")
     page.locator("#compare").get_by_text("Options:").click()
     page.get_by_label("Prior").fill("30%")
     page.locator("#compare").get_by_text("Options:").click()
     expect(page.locator("#compare .options summary").first).to_contain_text("In force: a prior of 30%")
     expect(user.result.locator(".answer")).to_contain_text("from a prior of 30%")
+
+
+def test_a_set_question_that_matches_nothing_is_mentioned(page, user, prose):
+    page.locator("#compare").get_by_text("Options:").click()
+    user.paste("Set question or template to leave out", "Discuss the decline of the northern canals.")
+    user.paste("Questioned text", prose.questioned)
+    user.paste("Known writing", prose.known)
+    expect(page.locator("#compare .notes")).to_contain_text("The set question is in none of the texts")
+    user.paste("Questioned text", f"Discuss the decline of the northern canals.\n\n{prose.questioned}")
+    expect(user.result.locator("body")).to_contain_text("ignored text (7 words)")
+    expect(page.locator("#compare .notes")).to_be_empty()
 
 
 def test_markup_in_a_text_or_a_file_name_stays_text(page, user, prose):

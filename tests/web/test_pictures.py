@@ -60,19 +60,26 @@ def test_a_case_reports_figures_can_be_saved(page, user):
     assert ink(saved_picture(user, "PNG", "The likelihood ratio")) > 0.05
 
 
-@pytest.mark.parametrize("saved", [False, True])
-def test_printing_gives_the_whole_report_with_its_collapsed_parts(page, user, write_as, saved):
+def test_the_answer_its_cautions_and_its_error_rates_are_on_the_first_sheet(page, user):
+    cautions = user.compare_example("Too short to tell")["result"]["cautions"]
+    first = " ".join(pypdfium2.PdfDocument(page.pdf())[0].get_textpage().get_text_range().split())
+    parts = "Inconclusive", cautions[0]["message"], "How often a ratio like this misleads"
+    places = [first.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+def test_printing_the_page_or_the_saved_report_gives_all_of_it(page, user, write_as):
     paragraphs = [f"{write_as(0, 150, seed)} Marker{seed}." for seed in range(40)]
     user.open("Segment")
     user.paste("Document", "\n\n".join(paragraphs))
     user.press("Segment")
     expect(user.result.locator("details:not([open])").first).to_be_visible()
-    if saved:
-        report = user.saved("segments.html")
-        page.goto("about:blank")
-        page.set_content(report)
-    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf())]
-    assert sheets[0].startswith("Where does the hand change?")
-    assert "Paragraphs 1 to" in sheets[0]
-    assert [seed for seed in range(40) if f"Marker{seed}." not in "".join(sheets)] == []
-    assert "Made by samehand" in sheets[-1]
+    from_page, report = page.pdf(), user.saved("segments.html")
+    page.goto("about:blank")
+    page.set_content(report)
+    for printed in from_page, page.pdf():
+        sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(printed)]
+        assert sheets[0].startswith("Where does the hand change?")
+        assert "Paragraphs 1 to" in sheets[0]
+        assert [seed for seed in range(40) if f"Marker{seed}." not in "".join(sheets)] == []
+        assert "Made by samehand" in sheets[-1]

@@ -45,10 +45,11 @@ export class Task {
     this.#resume();
   }
 
-  // Whether leaving the page would lose pasted text that no result or job has come of.
-  get wouldLoseText() {
+  // Whether leaving the page would lose a slow request, or pasted text, that no result or job has come of.
+  get wouldLoseWork() {
     const pasted = this.inputs.some((input) => input.isOwn && input.area.value.trim());
-    return this.examples.hasPasted || (pasted && !this.slot.id && !this.outcome.isCurrent);
+    const unanswered = (this.#running && this.#isSlow) || (pasted && !this.outcome.isCurrent);
+    return this.examples.hasPasted || (unanswered && !this.slot.id);
   }
 
   // `asked` is false when it runs by itself, and must then leave the focus and the scroll alone.
@@ -94,7 +95,7 @@ export class Task {
     const kept = this.outcome.slot.id;
     if (kept) {
       try {
-        const outcome = await call(`jobs/${kept}/outcome`);
+        const outcome = await call(`outcomes/${kept}`);
         if (this.outcome.slot.id === kept) this.outcome.show(outcome, { reveal: !this.slot.id, remark: EARLIER });
       } catch (error) {
         if (!error.passing && this.outcome.slot.id === kept) this.outcome.slot.release();
