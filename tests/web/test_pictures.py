@@ -4,7 +4,6 @@ from itertools import combinations
 
 import matplotlib.image
 import pypdfium2
-import pytest
 from lxml import etree
 from playwright.sync_api import expect
 
