@@ -34,7 +34,9 @@ def fit_word_lists(texts: Sequence[Text], lexicon: Lexicon) -> WordLists | None:
     hashes, spreads, weights, rates = zip(*fitted.values(), strict=True)
     return WordLists(
         np.frombuffer("\n".join(fitted).encode(), np.uint8),
-        *map(np.stack, (hashes, spreads, weights)),
+        np.stack(hashes),
+        np.stack(spreads),
+        np.stack(weights),
         rates=np.concatenate(rates),
         languages=np.repeat(np.arange(len(rates)), list(map(len, rates))),
     )
@@ -65,5 +67,5 @@ def _fit(texts: Sequence[Text], code: str, lexicon: Lexicon) -> tuple[Keys, Floa
     within += _WITHIN_FLOOR * within.mean() + 1e-12
     ratios = between / within
     sizes, usual = np.bincount(genres), np.float32(np.median(totals))
-    rates = mean_with_root(centres[sizes >= min(_LEAST_TEXTS, sizes.max())] * np.sqrt(usual)) / usual
+    rates = mean_with_root(centres[sizes >= min(_LEAST_TEXTS, int(sizes.max()))] * np.sqrt(usual)) / usual
     return hashes, np.sqrt(within + between), np.sqrt(ratios + _WEIGHT_FLOOR * ratios.mean()), rates

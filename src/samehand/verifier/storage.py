@@ -44,7 +44,8 @@ _OPTIONAL = "second", "cross_encoder", "word_lists"  # parts of the extractor
 
 def model_contents(model: Model) -> dict[str, bytes]:
     """The files that hold a model's numbers."""
-    bare = replace(model.extractor, **dict.fromkeys(_OPTIONAL))
+    absent: dict[str, Any] = dict.fromkeys(_OPTIONAL)
+    bare = replace(model.extractor, **absent)
     held = bare, model.calibration, model.languages, *(getattr(model.extractor, part) for part in _OPTIONAL)
     parts = zip(_PARTS, held, strict=True)
     return {f"{name}.safetensors": save(to_arrays(part)) for name, part in parts if part is not None}
