@@ -142,6 +142,11 @@ def languages(data: Path, model: str | None = None) -> None:
             *summary(found),
             f"{_mean(found.values()).auc:.2f}",
         )
+    header("PAN14", "Set", *measures, "AUC")
+    for name in "nl-essays", "nl-reviews", "el-articles", "es-articles":
+        pairs = read_pairs(data / f"benchmarks/pan14-{name}-train.parquet", labelled=True)
+        result = Result.of(pairs.labels, chosen.log10_lr(pairs.sides))
+        row(name, *_cells(result), result.auc)
 
 
 def oddities(data: Path, model: str | None = None) -> None:

@@ -1,4 +1,4 @@
-"""What can be chosen when a model is built. The defaults made the shipped one."""
+"""What can be chosen when a model is built."""
 
 import re
 from collections.abc import Iterable
@@ -18,9 +18,7 @@ def emphasis_on(genre: str, emphasis: str) -> float:
 class Settings:
     seed: int = 0
     calibration_share: float = 0.1  # of the authors, kept from everything but the calibration
-    calibration_pairs: int = (
-        80  # of each class, in each population, for each length and number of known texts
-    )
+    calibration_pairs: int = 80  # of each class, in each population and each shape of case
 
     emphasis: str = "sf:4,fiction:2,arxiv:0.3"  # genres to draw more or less often than their size gives
     calibration_emphasis: str = "sf:100,fiction:100"  # and their weight in the regression, which ranks pairs
@@ -50,8 +48,8 @@ class Settings:
     transformer: str = ""  # a pretrained RoBERTa to fine-tune, and to set beside the encoder
     transformer_layers: int = 4
     transformer_passes: float = 0.15
-    transformer_batch: int = 24_576  # symbols
-    transformer_masking: float = 0.1
+    transformer_batch: int = 3_200  # symbols; a GPU can take ten times as many
+    transformer_masking: float = 0.0
     transformer_dropout: float = 0.0
     calibration_sample: int = 500_000  # words that it reads for the calibration
     transformer_sample: int = 4_000_000  # symbols that it encodes for its head

@@ -97,10 +97,10 @@ def train_transformer(
     learner = Learner(network, functional.normalize(proxies), works, shares, settings.sharpness).to(device)
     layers = [value for value in network.pretrained.parameters() if value.requires_grad]
     groups = [
-        {"params": layers, "lr": 2e-4, "weight_decay": 0.01, "warm_up": 0.05, "longest_gradient": 2.0},
+        {"params": layers, "lr": 1.4e-4, "weight_decay": 0.01, "warm_up": 0.05, "longest_gradient": 2.0},
         {"params": [network.outline_vectors], "lr": 5e-4, "weight_decay": 0.0},
         {"params": network.projection.parameters(), "lr": 1e-3, "weight_decay": 0.1},
-        {"params": [learner.proxies], "lr": 2e-3, "weight_decay": 0.0},
+        {"params": [learner.proxies], "lr": 8e-4, "weight_decay": 0.0},
     ]
 
     def batch(rng: np.random.Generator) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
