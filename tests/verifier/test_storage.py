@@ -89,7 +89,7 @@ def described(**changes):
     ("file", "damage", "message"),
     [
         ("profiler.safetensors", lambda data: data[:-9], r"profiler\.safetensors: the model is damaged"),
-        ("calibration.safetensors", lambda data: data[:-1] + b"\x01", "damaged"),
+        ("calibration.safetensors", lambda data: data[:-1] + bytes([data[-1] ^ 1]), "damaged"),
         (storage.DESCRIPTION, lambda data: data[:20], "damaged"),
         (storage.DESCRIPTION, lambda data: b"[]", "damaged"),
         (storage.DESCRIPTION, described(prior=7), "damaged"),
