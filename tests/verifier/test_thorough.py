@@ -56,7 +56,8 @@ def test_deleting_its_marks_lowers_the_ratio(prose):
 def test_a_copy_that_is_saved_is_whole(prose, tmp_path):
     made = samehand.index([prose.known, prose.stranger], tmp_path / "index", model="thorough")
     (copy,) = made.folder.glob("model-*")
-    assert len(list(copy.glob("*.safetensors"))) == 4
+    parts = {file.stem for file in copy.glob("*.safetensors")}
+    assert parts == {"profiler", "calibration", "languages", "word_lists", "second"}
     assert made.search(prose.questioned)[0].log10_lr == pytest.approx(
         ratio(prose.questioned, prose.known), abs=1e-3
     )
