@@ -223,8 +223,10 @@ FRENCH = (
 def test_another_language_is_explained_only_by_its_own_path():
     result = compare(*FRENCH)
     why = result.explanation
-    assert (result.language, why.habits, why.standing, why.shared_words) == ("fr", (), None, ("Montreval",))
-    assert "English only" in why.no_standing
+    assert (result.language, why.habits, why.shared_words) == ("fr", (), ("Montreval",))
+    tested, model = {population.name for population in why.standing.populations}, load_model()
+    assert tested <= set(model.languages.trials.population_names)
+    assert tested.isdisjoint(model.calibration.trials.population_names)
     assert why.strongest("same")
     assert why.strongest("different")
 
