@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import samehand
+from samehand.metrics import cllr
 from samehand.text import tokenise
 from samehand.verifier.pairs import DISTANCES, SIMILARITIES
 
@@ -74,7 +75,7 @@ def test_a_ratio_depends_on_neither_order_nor_batch_nor_wrapping(seed, prose):
     assert together == pytest.approx([alone, english, alone], abs=0.01)
 
 
-@pytest.mark.parametrize("kind", ["letters", "numbers", "verse", "unspaced"])
+@pytest.mark.parametrize("kind", ["letters", "numbers", "verse"])
 def test_what_is_not_calibrated_prose_gets_a_ratio_near_one(kind):
     def text(seed):
         rng, words = np.random.default_rng(seed), write(FRENCH, 0, 800, seed).split()
@@ -82,12 +83,21 @@ def test_what_is_not_calibrated_prose_gets_a_ratio_near_one(kind):
             "letters": " ".join("".join(rng.choice(list("etaoinshrdlu"), rng.integers(2, 9))) for _ in words),
             "numbers": "\n".join(f"{word} | {rng.integers(999)} | {rng.random():.2f}" for word in words),
             "verse": ",\n".join(" ".join(words[at : at + 7]).capitalize() for at in range(0, 800, 7)),
-            "unspaced": "".join(
-                rng.choice(list("的一是了我不人在他有这个上们来到时大地为子中你说，。"), 900)
-            ),
         }[kind]
 
     assert abs(samehand.compare(text(0), text(1)).log10_lr) < 0.1
+
+
+def test_chinese_gets_an_answer_and_a_stranger_is_not_called_the_same():
+    def text(writer, seed):
+        return write(" ".join("的一是了我不人在他有这个上们来到时大地为子中你说"), writer, 900, seed).replace(
+            " ", ""
+        )
+
+    same, *others = (samehand.compare(text(0, 0), text(writer, 1)) for writer in range(4))
+    assert same.language == "zh"
+    assert same.log10_lr > np.log10(2)
+    assert max(other.log10_lr for other in others) < min(same.log10_lr, 1)
 
 
 def test_fitting_adapts_the_other_path_alone_and_is_saved_with_the_model(tmp_path, prose):
@@ -96,9 +106,10 @@ def test_fitting_adapts_the_other_path_alone_and_is_saved_with_the_model(tmp_pat
         return ", ".join(" ".join(words[at : at + 6]).capitalize() for at in range(0, 240, 6))
 
     pairs, labels = [(verse(n, 0), verse(n + 99 * (n % 2), 1)) for n in range(60)], np.arange(1, 61) % 2
-    assert np.abs(samehand.Verifier().log10_lr(pairs[40:])).max() < 0.1
     fitted = samehand.Verifier().fit(pairs[:40], labels[:40])
     assert fitted.score(pairs[40:], labels[40:]) > 0.8
+    before, after = (cllr(labels[40:], own.log10_lr(pairs[40:])) for own in (samehand.Verifier(), fitted))
+    assert after < before - 0.1
     english = [(prose.known, prose.questioned)]
     assert fitted.log10_lr(english) == samehand.Verifier().log10_lr(english)
     fitted.save(tmp_path / "verse")
