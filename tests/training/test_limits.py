@@ -10,7 +10,7 @@ from samehand.progress import silent
 from samehand.training import Settings
 from samehand.training.calibration import calibrate
 from samehand.training.calibration_trials import Kind, Sample
-from samehand.training.limits import ALLOWED
+from samehand.training.limits import _ALLOWED
 from samehand.verifier.pairs import PairFeatures
 
 COUNT = 2400
@@ -35,7 +35,7 @@ def calibration():
 
 def test_the_fitted_limits_leave_many_right_verdicts_and_no_more_wrong_ones_than_allowed(calibration):
     towards = calibration.ratios(pairs(1)).log10_lr * (2 * SAME - 1)
-    for side, allowed in zip((~SAME, SAME), ALLOWED[Kind.ORDINARY], strict=True):
+    for side, allowed in zip((~SAME, SAME), _ALLOWED[Kind.ORDINARY], strict=True):
         assert np.mean(towards[side] >= 1) > 0.4
         assert np.mean(towards[side] <= -1) < allowed + 0.01  # two standard errors
 
