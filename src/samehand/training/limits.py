@@ -29,9 +29,10 @@ from samehand.verifier.calibration import (
 # Wrong verdicts past which a group is penalised: `same`, then `different`. Chosen on the benchmarks.
 # New books get a wrong `different` more often than these trials show, so that is held lower.
 _ALLOWED = {Kind.ORDINARY: (0.03, 0.01), Kind.CLOSE: (0.08, 0.04), Kind.PERTURBED: (0.035, 0.0)}
-_ALLOWED_SEVERAL = 0.005  # wrong `different` against several known texts, which may all be from one work
+_ALLOWED_SEVERAL = 0.0  # wrong `different` against several known texts, which may all be from one work
 _ALLOWED_ALONE = 0.025  # more wrong `same`, if the regression were fooled by every pair
-_PENALTY, _REWARD = 40.0, 4.0
+_ALLOWED_CLLR = 0.95
+_PENALTY, _CLLR_PENALTY, _REWARD = 40.0, 20.0, 4.0
 
 # An encoder has learnt what parts its training authors, and misses what parts others; patterns miss less.
 _FOR_SAME = [name for name in DISTANCE_SCORES if not name.startswith("encoder") and "exclusive" not in name]
@@ -123,6 +124,7 @@ class _Loss:
         self._cells, self._signs = torch.tensor(2 * groups + sample.same), _tensor(2.0 * sample.same - 1)
         counts = np.bincount(self._cells, minlength=2 * keys.shape[1])
         sizes = np.minimum(2 * counts.reshape(-1, 2).min(1), _FULL_GROUP)
+        self._long = _tensor(keys[1] > 0)  # to reward verdicts on short texts would only inflate their ratios
         self._counts, self._weights = _tensor(np.maximum(counts, 1)), _tensor(sizes / sizes.sum())
         self._allowed = _tensor([_ALLOWED[Kind(min(kind, Kind.PERTURBED))] for kind in keys[0]])
         self._allowed[(keys[0] < Kind.PERTURBED) & (keys[3] > 0), 1] = _ALLOWED_SEVERAL
@@ -144,9 +146,9 @@ class _Loss:
         return self._weights @ (
             cllr
             + cllr_alone
-            + 2 * (cllr - 0.96).relu()
+            + _CLLR_PENALTY * (cllr - _ALLOWED_CLLR).relu()
             + _PENALTY * softplus(excess, 400).sum(1)
-            - _REWARD * right
+            - _REWARD * right * self._long
         )
 
     def _reaching(self, ratios: Tensor, width: float = 0.05) -> Tensor:

@@ -105,7 +105,7 @@ class Calibration:
         raw_llr = parts.sum(1)
         claim, limit = np.maximum(np.abs(raw_llr), 1e-12), self.limits.of(pairs, raw_llr)
         # Labels vouch for a leaning and for the weight of topic. A verdict on style still needs the distance.
-        vouched = np.maximum(limit, DECISIVE) + np.maximum(np.sign(raw_llr) * parts[:, _TOPIC], 0)
+        vouched = np.maximum(limit + np.maximum(np.sign(raw_llr) * parts[:, _TOPIC], 0), DECISIVE)
         limit += (rows @ self.labelled) * (vouched - limit)
         limited = np.sign(raw_llr) * soft_minimum(claim, limit)
         held = bounded(limited, pairs, self.bounds)
