@@ -42,9 +42,10 @@ def shows(firefox, server, wait_for):
     firefox.navigate(server.url)
     script = """const part = document.querySelector(arguments[0]);
         return (part?.contentDocument?.body ?? part)?.textContent"""
-    return lambda selector, words: wait_for(
+    yield lambda selector, words: wait_for(
         lambda: words in (firefox.execute_script(script, [selector]) or "")
     )
+    firefox.execute_script("sessionStorage.clear()")  # or its results would return in the next test
 
 
 def test_files_with_one_name_are_kept_and_the_result_outlives_a_reload(firefox, shows, office, tmp_path):
