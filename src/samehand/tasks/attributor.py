@@ -109,12 +109,12 @@ class Attributor:
             is_level = bool(rest) and first <= _LEVEL * rest[0]
             verdict: AttributionVerdict = "inconclusive" if is_level else "named"
             if ranked.evidence is not None:
-                odds, log10_lr = (
-                    any_candidate(ranked.evidence[row : row + 1])[0],
-                    float(ranked.evidence[row, leader]),
+                evidence = ranked.evidence[row, order[row]]
+                some, log10_lr = (
+                    float(0.01 + 0.98 * expit(LN10 * any_candidate(evidence[None])[0])),
+                    float(evidence[0]),
                 )
-                some = float(0.01 + 0.98 * expit(LN10 * odds))
-                verdict = _open_verdict(some * first, log10_lr, odds, ranked.evidence[row].max())
+                verdict = _open_verdict(some * ranked.chances[row, order[row]], evidence)
             named = verdict == "named"
             chances, words = (some * ranked.chances[row]).tolist(), int(read.scored.words[row])
             copied = 0.0 if self._closed else 1 - len(own[row]) / max(len(normalise(texts[row])), 1)
@@ -185,11 +185,14 @@ def _with_candidates(model: Model, known: Known) -> Model:
     )[0]
 
 
-def _open_verdict(probability: float, log10_lr: float, odds: float, best: float) -> AttributionVerdict:
-    """ "None" is an accusation too, so it takes a ratio of 1/10 for all together, and no leaning to any."""
-    if probability > 0.5 and log10_lr >= DECISIVE:
+def _open_verdict(chances: Doubles, evidence: Doubles) -> AttributionVerdict:
+    """From the candidates' probabilities and log10 ratios, likeliest first."""
+    # A rival who would be named too, if alone, must be ruled out as firmly as a stranger.
+    rivals = chances[1:][evidence[1:] >= DECISIVE]
+    if chances[0] > max(0.5, 10**DECISIVE * rivals.max(initial=0)) and evidence[0] >= DECISIVE:
         return "named"
-    return "none" if odds <= -DECISIVE and best < 0 else "inconclusive"
+    # "None" is an accusation too, so no candidate may be favoured at all.
+    return "none" if any_candidate(evidence[None])[0] <= -DECISIVE and evidence.max() < 0 else "inconclusive"
 
 
 def _check(guesses: dict[int, int], known: Known) -> Check:

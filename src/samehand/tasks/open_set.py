@@ -14,6 +14,7 @@ from samehand.tasks.claims import Claim, ClaimScore, score_claims
 from samehand.tasks.texts import sample
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
+from samehand.verifier.population.fitted import ENOUGH_WRITERS
 
 SHORTLIST = 4
 LN10 = float(np.log(10))
@@ -45,7 +46,16 @@ class Shortlist:
         progress: Progress,
         rows: Sequence[int] | None = None,
     ) -> Shortlist:
-        """If the texts are known ones, `rows` says which, and each one's work is left out."""
+        """If the texts are known ones, `rows` says which, and each one's work is left out.
+
+        Each rival then loses a work too: a ratio depends on how much is known, which would tell.
+        """
+
+        def left_out(row: int | None, candidate: int) -> int:
+            works = np.unique(known.works[known.authors == candidate])
+            if row is None or (known.authors[row] != candidate and len(works) == 1):
+                return -1
+            return int(known.works[row] if known.authors[row] == candidate else works[row % len(works)])
 
         @cache
         def side(author: int, without: int) -> list[str]:
@@ -53,11 +63,10 @@ class Shortlist:
 
         chosen, claims = np.argsort(-ranks, axis=1, kind="stable")[:, :SHORTLIST], []
         for at, (text, own) in enumerate(zip(texts, chosen, strict=True)):
-            author, work = (-1, -1) if rows is None else (known.authors[rows[at]], known.works[rows[at]])
+            row = None if rows is None else rows[at]
             questioned = "\n".join(sample([text], _WORDS))
             claims += [
-                Claim(questioned, side(other, work if other == author else -1), (known.names[other],))
-                for other in own
+                Claim(questioned, side(other, left_out(row, other)), (known.names[other],)) for other in own
             ]
         return cls(chosen, score_claims(claims, model, (), "Comparing texts", progress), len(known.names))
 
@@ -83,6 +92,8 @@ class Shortlist:
             unlisted = np.setdiff1d(np.arange(self.size), listed)
             evidence[row, unlisted] += weight[row].min() * (rough[unlisted] - least)
 
+            if self.size > ENOUGH_WRITERS:
+                continue
             leader, rival = listed[np.argsort(-scored.style[row, listed], kind="stable")[:2]]
             say = np.interp(raw_llr[row, rival], _RELEVANT, (0, 1)) * (1 - weight[row, leader])
             margin = margin_llr(scored.style[row], int(scored.words[row]), left_out, known, leader, rival)
