@@ -92,7 +92,7 @@ class Shortlist:
             unlisted = np.setdiff1d(np.arange(self.size), listed)
             evidence[row, unlisted] += weight[row].min() * (rough[unlisted] - least)
 
-            if self.size > ENOUGH_WRITERS:
+            if not 2 < self.size <= ENOUGH_WRITERS:  # one rival is no cohort
                 continue
             leader, rival = listed[np.argsort(-scored.style[row, listed], kind="stable")[:2]]
             say = np.interp(raw_llr[row, rival], _RELEVANT, (0, 1)) * (1 - weight[row, leader])
