@@ -187,8 +187,8 @@ def _with_candidates(model: Model, known: Known) -> Model:
 
 def _open_verdict(chances: Doubles, evidence: Doubles) -> AttributionVerdict:
     """From the candidates' probabilities and log10 ratios, likeliest first."""
-    # A rival who would be named too, if alone, must be ruled out as firmly as a stranger.
-    rivals = chances[1:][evidence[1:] >= DECISIVE]
+    # A rival who fits well too must be ruled out as firmly as a stranger.
+    rivals = chances[1:][evidence[1:] >= DECISIVE / 2]
     if chances[0] > max(0.5, 10**DECISIVE * rivals.max(initial=0)) and evidence[0] >= DECISIVE:
         return "named"
     # "None" is an accusation too, so no candidate may be favoured at all.
