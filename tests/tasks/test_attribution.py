@@ -48,14 +48,18 @@ def test_an_answer_depends_on_neither_the_batch_nor_the_order(closed, questioned
 
 def test_the_check_leaves_out_every_part_of_a_work(write_as):
     # Each work has a voice of its own, so only its other chapters could vouch for a chapter.
-    rows = [
-        {"author": "AB"[work % 2], "work": str(work), "text": write_as(work, 300, chapter)}
-        for work in range(8)
-        for chapter in range(3)
-    ]
-    known = pl.DataFrame(rows)
-    assert samehand.attribute("A text.", known.drop("work"), closed=True).check.accuracy > 0.9
-    assert samehand.attribute("A text.", known, closed=True).check.accuracy < 0.8
+    def known(first):
+        return pl.DataFrame(
+            {"author": "AB"[work % 2], "work": str(work), "text": write_as(work, 300, chapter)}
+            for work in range(first, first + 8)
+            for chapter in range(3)
+        )
+
+    def accuracy(texts):
+        return samehand.attribute("A text.", texts, closed=True).check.accuracy
+
+    assert accuracy(known(0).drop("work")) > 0.9
+    assert np.mean([accuracy(known(first)) for first in (0, 8, 16)]) < 0.8
 
 
 def test_one_known_text_each_is_enough(questioned, class_essays):
