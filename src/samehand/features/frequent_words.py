@@ -18,6 +18,8 @@ SIZE = 1000  # words in a list; chosen on the dev authors, where 500 gave 0.01 l
 UNSPACED = ("ja", "zh")  # a token is one character, so pairs of tokens count as words too
 
 _WINSORISED = 3  # standard deviations, so that one word which two texts share cannot outweigh the rest
+# A larger covariance than any one dev author's pair had: the list does not describe such texts.
+_MOST_SHARED = 1.5
 _MEANS = np.geomspace(1e-4, 30, 200)
 
 
@@ -39,12 +41,13 @@ class WordLists:
             rows = np.flatnonzero(languages == code)
             if len(rows):
                 counts = word_counts(*words(outline, code), self.hashes[number], outline.size)
-                cosines = self._cosines(counts.reshape(-1, 2, counts.shape[1])[rows], number)
-                scores[rows] = np.column_stack([cosines, np.zeros(len(rows))])
+                cosines, shared = self._compare(counts.reshape(-1, 2, counts.shape[1])[rows], number)
+                fits = shared < _MOST_SHARED
+                scores[rows[fits]] = np.column_stack([cosines, np.zeros(len(rows))])[fits]
         return scores
 
-    def _cosines(self, counts: Floats, language: int) -> Floats:
-        """Each pair is measured from the genre that it is nearest."""
+    def _compare(self, counts: Floats, language: int) -> tuple[Floats, Floats]:
+        """Each pair's cosine and covariance, measured from the genre that it is nearest."""
         totals, spreads = np.maximum(counts.sum(2, keepdims=True), 1), self.spreads[language]
         rates = self.rates[self.languages == language]
         deviations = np.stack([np.sqrt(counts) - expected_root(totals * usual) for usual in rates])
@@ -53,7 +56,7 @@ class WordLists:
         chosen = deviations[nearest, np.arange(len(counts))]
         limits = _WINSORISED * np.maximum(chosen.std(2, keepdims=True), 1)
         first, second = (chosen.clip(-limits, limits) * self.weights[language]).swapaxes(0, 1)
-        return (unit(first) * unit(second)).sum(1)
+        return (unit(first) * unit(second)).sum(1), chosen.prod(1).mean(1)
 
 
 def without_lists(pairs: int) -> Floats:
