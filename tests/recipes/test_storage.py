@@ -16,12 +16,13 @@ def saved(easy, tmp_path):
 
 @pytest.mark.filterwarnings("ignore:.*was saved with scikit-learn")
 def test_a_stack_of_an_earlier_release_opens_whole_and_decides_as_it_did():
-    """Its verifier has gained the limits, so its ratios may move a little."""
+    """Its verifier has gained the limits, so its ratios may move towards 1."""
     stored = Path(__file__).parents[1] / "stored"
     cases, recipe = json.loads((stored / "recipe-1.json").read_bytes()), load_recipe(stored / "recipe-1")
     pairs, before = [case[:2] for case in cases], [case[2] for case in cases]
     assert (recipe.prior_, recipe.threshold_) == (1 / 3, 0.38)
-    assert recipe.log10_lr(pairs) == pytest.approx(before, abs=0.1)
+    assert recipe.log10_lr(pairs) == pytest.approx(before, abs=0.15)
+    assert (abs(recipe.log10_lr(pairs)) <= [abs(ratio) + 0.01 for ratio in before]).all()
     assert list(recipe.predict(pairs)) == [ratio > 0 for ratio in before]
 
 

@@ -85,5 +85,5 @@ def test_labels_vouch_for_a_leaning_but_not_for_a_verdict_on_style(sign):
 
 def test_labels_let_topic_reach_a_verdict_that_style_only_does_not_have():
     scores = {"style": 0.2, "subject": 2, "word_nearness": -5}
-    assert ratios(LABELLED, **scores).log10_lr[0] > 2
+    assert DECISIVE < ratios(LABELLED, **scores).log10_lr[0] < scores["subject"] + LEAST_LIMIT
     assert ratios(LABELLED.style_only(), **scores).log10_lr[0] == pytest.approx(0.2)
