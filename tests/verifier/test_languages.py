@@ -75,17 +75,26 @@ def test_a_ratio_depends_on_neither_order_nor_batch_nor_wrapping(seed, prose):
     assert together == pytest.approx([alone, english, alone], abs=0.01)
 
 
-@pytest.mark.parametrize("kind", ["letters", "numbers", "verse"])
+@pytest.mark.parametrize("kind", ["letters", "numbers"])
 def test_what_is_not_calibrated_prose_gets_a_ratio_near_one(kind):
     def text(seed):
         rng, words = np.random.default_rng(seed), write(FRENCH, 0, 800, seed).split()
         return {
             "letters": " ".join("".join(rng.choice(list("etaoinshrdlu"), rng.integers(2, 9))) for _ in words),
             "numbers": "\n".join(f"{word} | {rng.integers(999)} | {rng.random():.2f}" for word in words),
-            "verse": ",\n".join(" ".join(words[at : at + 7]).capitalize() for at in range(0, 800, 7)),
         }[kind]
 
     assert abs(samehand.compare(text(0), text(1)).log10_lr) < 0.1
+
+
+def test_verse_is_weighed_and_a_stranger_is_not_called_the_same():
+    def text(writer, seed):
+        words = write(FRENCH, writer, 800, seed).split()
+        return ",\n".join(" ".join(words[at : at + 7]).capitalize() for at in range(0, 800, 7))
+
+    same, other = (samehand.compare(text(0, 0), text(writer, 1)) for writer in (0, 1))
+    assert same.log10_lr > max(other.log10_lr, 0)
+    assert other.verdict != "same"
 
 
 def test_chinese_gets_an_answer_and_a_stranger_is_not_called_the_same():
