@@ -75,7 +75,7 @@ class Limits:
 
     def of(self, pairs: PairFeatures, raw_llr: Doubles) -> Doubles:
         support = np.where(raw_llr > 0, self.same.parts(pairs).sum(1), self.different.parts(pairs).sum(1))
-        return LEAST_LIMIT + np.logaddexp(0, LIMIT_SHARPNESS * support) / LIMIT_SHARPNESS
+        return as_limit(support)
 
 
 @dataclass(frozen=True)
@@ -118,6 +118,10 @@ class Calibration:
         edges, ramps = (np.einsum("psgl,lg->psg", rows, table) for table in (self.edges, self.ramps))
         enough = (pairs.words - _NO_WORDS) / (_ENOUGH_WORDS - _NO_WORDS)
         return np.dstack([enough, 1 - (pairs.novelty - edges) / ramps]).clip(0, 1)
+
+
+def as_limit(support: Doubles) -> Doubles:
+    return LEAST_LIMIT + np.logaddexp(0, LIMIT_SHARPNESS * support) / LIMIT_SHARPNESS
 
 
 def bounded(log10_lr: Doubles, pairs: PairFeatures, bounds: Doubles) -> Doubles:

@@ -13,7 +13,7 @@ from samehand.features.batch import TokenizedBatch
 from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indices, with_all_marks
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.languages import ENGLISH, language_name
-from samehand.verifier.calibration import Doubles
+from samehand.verifier.calibration import Doubles, as_limit, soft_minimum
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
@@ -30,6 +30,9 @@ MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 _FEWEST_FEATURES = 100
 _REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
+# By so much, in log10, `same` may pass the model's own limit. The novelty checks miss some traits that two
+# texts share and the population lacks. Chosen on the benchmarks: at 1, 12% of such strangers got `same`.
+_MARGIN = 0.55
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
 
@@ -57,6 +60,7 @@ class PopulationEvidence:
 
     scores: Scores
     log10_lr: Doubles
+    limit: Doubles  # on it, for `same`
     trust: Doubles  # (pairs, `POPULATION_FLAGS`)
     weight: Doubles  # of this ratio against the model's own
     holders: NDArray[np.bool_]  # (pairs, writers): who has the case's own text
@@ -135,12 +139,14 @@ class FittedPopulation:
         pairs: PairFeatures,
         extractor: FeatureExtractor,
         one_kind: Doubles,
+        support: Doubles,
         without: NDArray[np.bool_] | None = None,
     ) -> PopulationEvidence:
         """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
 
         So are those marked in `without`, which has a row for each pair. `one_kind` is the model's trust that
         both sides are one kind of writing: among several kinds, a change of kind passes for one of author.
+        `support` is what the model's distance gives for `same`.
         """
         batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
@@ -170,9 +176,9 @@ class FittedPopulation:
             * np.interp(scores.tokens.min(1), _SHORT, (0, 1))
             * (pairs.languages == self.summary.language).all(1)
         )
-        return PopulationEvidence(
-            scores, self.calibration.log10_lr(scores), trust, weight, holders, fits, suspected
-        )
+        limit = as_limit(support + _MARGIN)
+        log10_lr = held_to(self.calibration.log10_lr(scores), limit)
+        return PopulationEvidence(scores, log10_lr, limit, trust, weight, holders, fits, suspected)
 
     def _scores(
         self, chunks: ChunkFeatures, whole: tuple[Sides, Sides], folds: Indices, left_out: NDArray[np.bool_]
@@ -199,6 +205,10 @@ class FittedPopulation:
     def _fits(self, sides: Sides) -> Doubles:
         scores = self.background.author_scores(sides)
         return self.calibration.member_llr(scores).reshape(len(sides.tokens), -1)
+
+
+def held_to(log10_lr: Doubles, limit: Doubles) -> Doubles:
+    return np.where(log10_lr > 0, soft_minimum(np.abs(log10_lr), limit), log10_lr)
 
 
 def _too_little(reference: Reference) -> SamehandError:
