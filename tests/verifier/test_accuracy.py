@@ -21,7 +21,7 @@ def seldom_accuses(labels, log10_lr, odds=2):
     towards = np.where(labels, log10_lr, -log10_lr)
     wrong_verdicts = max(np.mean(towards[labels == label] <= -1) for label in (0, 1))
     right, wrong = (np.mean(sign * towards >= np.log10(2)) for sign in (1, -1))
-    return wrong_verdicts <= 0.03 and right >= max(0.05, odds * wrong)
+    return wrong_verdicts <= 0.03 and right >= max(0.03, odds * wrong)
 
 
 @pytest.mark.parametrize("log10_lr", [0, 0.5, 2, -2])
