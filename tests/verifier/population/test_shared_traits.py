@@ -7,7 +7,9 @@ import samehand
 
 
 def test_a_house_style_that_the_reference_lacks_does_not_make_strangers_the_same(shared_data):
-    books = pl.read_parquet(shared_data / "books/dev.parquet").filter(genre="fiction")
+    books = pl.read_parquet(shared_data / "books/dev.parquet").filter(
+        pl.col("text").str.len_chars() > 12_000, genre="fiction"
+    )
     works = [own["text"].to_list() for own in books.partition_by("author") if len(own) > 1]
     population = samehand.Population(
         {str(at): [t[:12_000] for t in own] for at, own in enumerate(works[::2])}
