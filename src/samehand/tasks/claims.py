@@ -50,11 +50,14 @@ def score_claims(
         weighed = weigh(model, batch, topic=model.weighs_topic, without=without)
         ratios, evidence = weighed.ratios.log10_lr, weighed.evidence
         raw_llr = model.ratios(weighed.pairs).raw_llr
+        unguarded = ratios
+        if evidence and isinstance(model, AdaptedModel):
+            unguarded = model.population.calibration.log10_lr(evidence.scores)
         fits: Doubles = evidence.fits[:, 0] if evidence else np.zeros((len(part), 0))
         return [
             ClaimScore(
                 float(ratios[row]),
-                float((evidence.log10_lr if evidence else ratios)[row]),
+                float(unguarded[row]),
                 float(raw_llr[row]),
                 float(evidence.weight[row]) if evidence else 0.0,
                 float(weighed.ratios.trust[row].min()),
