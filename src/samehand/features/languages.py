@@ -1,7 +1,7 @@
 """Which language a text is in. Only texts that the English lexicon doubts come here."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -31,14 +31,10 @@ def language_name(code: str) -> str:
 
 def chances(tokens: Tokens, texts: Sequence[int]) -> NDArray[np.float64]:
     """One row for each of these texts, one column a language."""
-    return np.array([_chances(_sample(tokens, text)) for text in texts]).reshape(-1, len(_codes()))
-
-
-@lru_cache(1024)  # one known text is often in many pairs
-def _chances(sample: str) -> list[float]:
-    found = dict(_identifier().rank(sample))
-    found[ENGLISH] += sum(found.pop(code) for code in _AS_ENGLISH)
-    return [found[code] for code in _codes()]
+    rows = [dict(_identifier().rank(_sample(tokens, text))) for text in texts]
+    for row in rows:
+        row[ENGLISH] += sum(row.pop(code) for code in _AS_ENGLISH)
+    return np.array([[row[code] for code in _codes()] for row in rows]).reshape(-1, len(_codes()))
 
 
 def identify(found: NDArray[np.float64], expected: str | None = None) -> list[str]:
