@@ -28,8 +28,8 @@ from samehand.files.style_change import Problem
 from samehand.metrics import auc, cllr, macro_f1
 from samehand.recipes.delta import DeltaClassifier, WordFrequencies
 from samehand.recipes.systems.char_ngrams import CharNgrams
-from samehand.tasks.attribution_result import NOBODY
-from samehand.tasks.changes import ChangeDetector, solve
+from samehand.tasks.attribution.result import NOBODY
+from samehand.tasks.segmentation.change_points import ChangeDetector, solve
 from samehand.training.trials import insert, open_sets, passage, splice, whole_works
 from samehand.verifier.authors import labelled_texts
 

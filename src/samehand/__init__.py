@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 from samehand.errors import SamehandError
 
 if TYPE_CHECKING:
-    from samehand.tasks.attribution import attribute
-    from samehand.tasks.clustering import cluster
+    from samehand.tasks.attribution.attribute import attribute
+    from samehand.tasks.clustering.cluster import cluster
     from samehand.tasks.contrast import contrast
     from samehand.tasks.embedding import embed
     from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
-    from samehand.tasks.segmentation import segment
+    from samehand.tasks.segmentation.segment import segment
     from samehand.verifier.comparison import compare
     from samehand.verifier.estimator import Verifier
     from samehand.verifier.population.model import Population
@@ -46,8 +46,8 @@ _HOMES = {
     "Index": "tasks.search.index",
     "Population": "verifier.population.model",
     "Verifier": "verifier.estimator",
-    "attribute": "tasks.attribution",
-    "cluster": "tasks.clustering",
+    "attribute": "tasks.attribution.attribute",
+    "cluster": "tasks.clustering.cluster",
     "compare": "verifier.comparison",
     "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
@@ -55,7 +55,7 @@ _HOMES = {
     "screen": "tasks.screening.screen",
     "search": "tasks.search.index",
     "load_model": "verifier.population.storage",
-    "segment": "tasks.segmentation",
+    "segment": "tasks.segmentation.segment",
 }
 
 

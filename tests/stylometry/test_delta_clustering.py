@@ -9,7 +9,7 @@ from scipy.spatial.distance import squareform
 from samehand import SamehandError
 from samehand.stylometry import DeltaSettings, PrincipalComponents, delta_cluster
 from samehand.stylometry.settings import parse_mfw
-from samehand.tasks.tree import Tree
+from samehand.tasks.clustering.tree import Tree
 
 
 @pytest.fixture(scope="module")

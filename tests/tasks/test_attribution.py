@@ -6,7 +6,7 @@ import samehand
 from samehand import SamehandError
 from samehand.recipes.delta import DeltaClassifier
 from samehand.recipes.impostors import ImpostorsClassifier
-from samehand.tasks import candidates
+from samehand.tasks.attribution import candidates
 
 
 @pytest.fixture(scope="module")

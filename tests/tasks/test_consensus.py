@@ -1,7 +1,7 @@
 import numpy as np
 
-from samehand.tasks.consensus import ConsensusTree
-from samehand.tasks.tree import Tree
+from samehand.tasks.clustering.consensus import ConsensusTree
+from samehand.tasks.clustering.tree import Tree
 
 
 def tree(*joins):

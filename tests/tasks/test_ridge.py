@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from samehand.tasks import ridge
-from samehand.tasks.ridge import Ridge
+from samehand.tasks.attribution import ridge
+from samehand.tasks.attribution.ridge import Ridge
 
 
 @pytest.mark.parametrize("seed", range(5))

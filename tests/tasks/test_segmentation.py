@@ -4,8 +4,8 @@ import pytest
 import samehand
 from samehand import SamehandError
 from samehand.files.style_change import Problem
-from samehand.tasks.changes import ChangeDetector
-from samehand.tasks.paragraphs import split_paragraphs
+from samehand.tasks.segmentation.change_points import ChangeDetector
+from samehand.tasks.segmentation.paragraphs import split_paragraphs
 
 
 @pytest.fixture

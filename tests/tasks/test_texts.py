@@ -3,7 +3,7 @@ import pytest
 
 from samehand import SamehandError
 from samehand.files import Collection
-from samehand.tasks.paragraphs import narration, split_paragraphs
+from samehand.tasks.segmentation.paragraphs import narration, split_paragraphs
 from samehand.tasks.texts import in_samples, pieces, sample, without_copies
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from samehand import SamehandError
-from samehand.tasks.windows import rolling_windows
+from samehand.tasks.segmentation.windows import rolling_windows
 
 
 def test_windows_have_exactly_their_words_and_the_last_ends_with_the_text():

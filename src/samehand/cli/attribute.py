@@ -38,7 +38,7 @@ def attribute(
 ) -> None:
     """Which of the known authors wrote each QUESTIONED text, if any did?"""
     from samehand.recipes.watching import watching
-    from samehand.tasks import attribution
+    from samehand.tasks.attribution import attribute as attribution
     from samehand.verifier.storage import model_files
 
     classifier = _classifier(recipe, delta)

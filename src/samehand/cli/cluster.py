@@ -40,7 +40,7 @@ def cluster(
     columns: Columns,
 ) -> None:
     """Group TEXTS by author, without being told how many authors there are."""
-    from samehand.tasks import clustering
+    from samehand.tasks.clustering import cluster as clustering
     from samehand.verifier.storage import model_files
 
     if recipe not in (None, "delta"):

@@ -15,7 +15,7 @@ from samehand.files.plays import as_play
 
 if TYPE_CHECKING:
     from samehand.stylometry import DeltaSettings
-    from samehand.tasks.changes import ChangeDetector
+    from samehand.tasks.segmentation.change_points import ChangeDetector
     from samehand.verifier.model import Model
 
 
@@ -51,7 +51,7 @@ def segment(
     columns: Columns,
 ) -> None:
     """Where does the author change inside TEXT?"""
-    from samehand.tasks import segmentation
+    from samehand.tasks.segmentation import segment as segmentation
     from samehand.verifier.storage import load_model, model_files
 
     if recipe and not delta:
@@ -112,8 +112,8 @@ def segment(
 
 def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None:
     from samehand.files.style_change import check_solutions, read_problems, write_solutions
-    from samehand.tasks.changes import solve
-    from samehand.tasks.paragraph_authors import paragraph_authors
+    from samehand.tasks.segmentation.change_points import solve
+    from samehand.tasks.segmentation.paragraph_authors import paragraph_authors
 
     problems, inputs = read_problems(folder), [folder, *([train] if train else [])]
     check_solutions(output, [problem.id for problem in problems], inputs)
@@ -130,7 +130,7 @@ def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None
 
 def _detector(train: Path | None, model: Model) -> ChangeDetector | None:
     from samehand.files.style_change import read_problems
-    from samehand.tasks.changes import ChangeDetector
+    from samehand.tasks.segmentation.change_points import ChangeDetector
 
     with showing_progress() as progress:
         return ChangeDetector.fit(read_problems(train), model=model, progress=progress) if train else None

@@ -11,7 +11,7 @@ from samehand.reports.page import render_page
 from samehand.reports.points import name_points
 from samehand.reports.stylometry import components_figure, consensus_figure
 from samehand.stylometry import DeltaClustering
-from samehand.tasks.clustering import Clustering
+from samehand.tasks.clustering.cluster import Clustering
 
 
 def clustering_page(result: Clustering) -> str:

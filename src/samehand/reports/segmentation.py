@@ -9,9 +9,9 @@ from matplotlib.ticker import PercentFormatter
 from samehand.reports.figures import GREY, PHONE, drawing, responsive_svg
 from samehand.reports.labels import NO_COLOUR, colour, inches, label, rows
 from samehand.reports.page import render_page
-from samehand.tasks.attribution_result import NOBODY
+from samehand.tasks.attribution.result import NOBODY
 from samehand.tasks.printing import percent
-from samehand.tasks.segmentation_result import Segmentation
+from samehand.tasks.segmentation.result import Segmentation
 
 _COLOURED, _NUMBERED, _HEADED = 7, 12, 40
 

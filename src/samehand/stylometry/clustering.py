@@ -12,12 +12,12 @@ from samehand.progress import Progress, silent
 from samehand.recipes.delta import Distance, NgramFrequencies, deltas, eder_weights
 from samehand.stylometry.components import PrincipalComponents
 from samehand.stylometry.settings import DeltaSettings
-from samehand.tasks.clustering import Clustering, check_count, cluster
-from samehand.tasks.consensus import ConsensusTree
-from samehand.tasks.distances import Table
+from samehand.tasks.clustering.cluster import Clustering, check_count, cluster
+from samehand.tasks.clustering.consensus import ConsensusTree
+from samehand.tasks.clustering.distances import FeatureTable
+from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.printing import counted
 from samehand.tasks.texts import as_collection, distinct, reading_notes
-from samehand.tasks.tree import Tree
 from samehand.text.ngrams import ngram_name
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource
@@ -90,7 +90,7 @@ class DeltaClustering(Clustering):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _RangeTable(Table):
+class _RangeTable(FeatureTable):
     """Its other trees come from each number of most frequent words, and not from resampled features."""
 
     each: list[Doubles]
@@ -150,12 +150,12 @@ def frequency_table(
     return dict(zip(distinct(["(word)", *documents]), [words, *frequencies.tolist()], strict=True))
 
 
-def _table(values: Doubles, distance: Distance) -> Table:
+def _table(values: Doubles, distance: Distance) -> FeatureTable:
     if distance != "eder":
-        return Table(values, partial(deltas, distance=distance))
+        return FeatureTable(values, partial(deltas, distance=distance))
     # The weights go into the values, so that a feature keeps its own when the features are resampled.
     width = values.shape[1]
-    return Table(values * eder_weights(width) * width, partial(deltas, distance="burrows"))
+    return FeatureTable(values * eder_weights(width) * width, partial(deltas, distance="burrows"))
 
 
 def _cautions(settings: DeltaSettings, counts: list[int]) -> Iterator[str]:

@@ -10,8 +10,8 @@ from samehand.errors import SamehandError
 from samehand.files import Collection
 from samehand.files.terminal import quoted
 from samehand.recipes.delta import DeltaClassifier, Distance, NgramFrequencies, check_distance
+from samehand.tasks.clustering.tree import LINKAGES
 from samehand.tasks.texts import in_samples
-from samehand.tasks.tree import LINKAGES
 from samehand.text.ngrams import Unit, check_ngrams, ngram_name
 
 MOST_TREES = 100

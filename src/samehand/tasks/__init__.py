@@ -1,1 +1,1 @@
-"""Work on many texts at once, built on the verifier: attribute, cluster and segment."""
+"""Work on many texts at once, built on the verifier: a folder or a file for each task."""

@@ -8,9 +8,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from samehand.progress import Progress, silent
-from samehand.tasks import boundaries, changes, joins
-from samehand.tasks.distances import style_table
-from samehand.tasks.tree import Tree
+from samehand.tasks.clustering import joins
+from samehand.tasks.clustering.distances import style_table
+from samehand.tasks.clustering.tree import Tree
+from samehand.tasks.segmentation import boundaries
+from samehand.tasks.segmentation import change_points as changes
 from samehand.training.trials import Splice, passage, splice, whole_works
 from samehand.verifier.authors import Text
 from samehand.verifier.calibration import Doubles

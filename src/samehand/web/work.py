@@ -38,7 +38,7 @@ class Request:
 
 def attribute(request: Request, progress: Progress, *, closed: bool) -> Outcome:
     from samehand.reports.attribution import attribution_page
-    from samehand.tasks import attribution
+    from samehand.tasks.attribution import attribute as attribution
 
     questioned = request.texts("questioned", "Questioned texts")
     known = request.texts("known", "Known texts", Authors.KNOWN)
@@ -74,7 +74,7 @@ def cluster(request: Request, progress: Progress, *, mfw: str) -> Outcome:
     from samehand.reports.clustering import clustering_page
     from samehand.stylometry import DeltaSettings, delta_cluster
     from samehand.stylometry.settings import parse_mfw
-    from samehand.tasks import clustering
+    from samehand.tasks.clustering import cluster as clustering
 
     with blaming("mfw"):
         settings = DeltaSettings(parse_mfw(mfw)) if mfw.strip() else None
@@ -88,7 +88,7 @@ def cluster(request: Request, progress: Progress, *, mfw: str) -> Outcome:
 
 def segment(request: Request, progress: Progress) -> Outcome:
     from samehand.reports.segmentation import segmentation_page
-    from samehand.tasks import segmentation
+    from samehand.tasks.segmentation import segment as segmentation
 
     with blaming("text"):
         document = read_one_document(Path("text").resolve())

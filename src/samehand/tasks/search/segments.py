@@ -52,7 +52,7 @@ def pack(records: Sequence[Record], parts: Sequence[Columns]) -> bytes:
     return save({**arrays, **checks, "records": np.frombuffer(b"".join(packed), np.uint8)})
 
 
-class Segment:
+class SegmentFile:
     """The file is mapped, so it can still be read after a writer has deleted it. Damage is a `ValueError`."""
 
     def __init__(self, path: Path) -> None:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from samehand.errors import SamehandError
 from samehand.tasks.search.folder import Contents, noticing_damage, read_contents
 from samehand.tasks.search.nearest import Nearest
-from samehand.tasks.search.segments import Hashes, Record, Segment
+from samehand.tasks.search.segments import Hashes, Record, SegmentFile
 from samehand.tasks.search.sketches import Sketches
 from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model
@@ -26,7 +26,7 @@ class Snapshot:
     def __init__(self, folder: Path, contents: Contents, model: Model | None) -> None:
         self.folder, self.contents = folder, contents
         with noticing_damage(folder):
-            self.segments = [Segment(folder / name) for name in contents.segments]
+            self.segments = [SegmentFile(folder / name) for name in contents.segments]
             self._firsts = np.cumsum([0, *map(len, self.segments)])
         self.model = model or load_model(folder / str(contents.model))
 

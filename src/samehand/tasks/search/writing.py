@@ -26,7 +26,7 @@ from samehand.files.terminal import quoted
 from samehand.progress import Progress
 from samehand.tasks.search.folder import FEATURES, Contents, noticing_damage, segment_file, store_model
 from samehand.tasks.search.migration import fingerprint
-from samehand.tasks.search.segments import COLUMNS, Columns, Hashes, Record, Segment, name_hashes, pack
+from samehand.tasks.search.segments import COLUMNS, Columns, Hashes, Record, SegmentFile, name_hashes, pack
 from samehand.tasks.search.sketches import Sketches
 from samehand.tasks.search.snapshot import Snapshot
 from samehand.verifier.model import Model
@@ -188,7 +188,7 @@ def _text_hashes(path: Path) -> Hashes | None:
     """None if the segment is damaged."""
     try:
         with noticing_damage(path.parent):
-            return name_hashes(record.text for record in Segment(path).records())
+            return name_hashes(record.text for record in SegmentFile(path).records())
     except SamehandError:
         return None
 
@@ -197,7 +197,7 @@ def _is_sound(path: Path) -> bool:
     """Whether a segment is there, and matches all its checksums."""
     try:
         with noticing_damage(path.parent):
-            segment = Segment(path)
+            segment = SegmentFile(path)
             for column in (*COLUMNS, "documents", "authors"):
                 segment.array(column)
             segment.records()
@@ -254,7 +254,7 @@ def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
             return tuple(files)
         joined = []
         for part in in_parts(small, small.__getitem__):
-            segments = [Segment(folder / file) for file in part]
+            segments = [SegmentFile(folder / file) for file in part]
             records = [record for segment in segments for record in segment.records()]
             joined.append(_rewritten(folder, records, [own.columns(slice(None)) for own in segments]))
     return (*(file for file in files if file not in small), *joined)

@@ -9,7 +9,7 @@ from sklearn.base import clone
 
 from samehand.errors import SamehandError
 from samehand.progress import Progress
-from samehand.tasks.candidates import Known
+from samehand.tasks.attribution.candidates import Known
 from samehand.verifier.calibration import Doubles
 
 _FOLDS = 5

@@ -12,12 +12,12 @@ from samehand.errors import SamehandError
 from samehand.features.languages import ENGLISH, language_name
 from samehand.files import Collection
 from samehand.progress import Progress, silent
-from samehand.tasks.distances import Table, style_table
-from samehand.tasks.joins import Joins
+from samehand.tasks.clustering.distances import FeatureTable, style_table
+from samehand.tasks.clustering.joins import Joins
+from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import Printed, counted
 from samehand.tasks.texts import CHARACTERS, as_collection, reading_notes, without_copies
-from samehand.tasks.tree import Tree
 from samehand.text import normalise
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource, load_model
@@ -136,7 +136,7 @@ def cluster(
     texts: Any,
     *,
     model: ModelSource = None,
-    features: Table | None = None,
+    features: FeatureTable | None = None,
     progress: Progress = silent,
 ) -> Clustering:
     """Group texts by author, without being told how many authors there are.

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.progress import Progress
+from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.ratios import ratios
 from samehand.tasks.texts import evenly, sample
-from samehand.tasks.tree import Tree
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from samehand.tasks.tree import Tree, newick_name
+from samehand.tasks.clustering.tree import Tree, newick_name
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,13 +10,13 @@ from scipy.special import expit, softmax
 from samehand.features.languages import ENGLISH
 from samehand.files import Collection
 from samehand.progress import Progress
-from samehand.tasks.attribution_result import Answer, AttributionVerdict, Check
-from samehand.tasks.candidates import Known, Scored, Separator
-from samehand.tasks.chances import fit_sharpness, tempered
+from samehand.tasks.attribution.calibration import fit_sharpness, tempered
+from samehand.tasks.attribution.candidates import Known, Scored, Separator
+from samehand.tasks.attribution.classifiers import Classifier, left_out_by
+from samehand.tasks.attribution.open_set import LN10, Shortlist, any_candidate
+from samehand.tasks.attribution.result import Answer, AttributionVerdict, Check
 from samehand.tasks.claims import TWO_LANGUAGES, with_authors
-from samehand.tasks.classifiers import Classifier, left_out_by
 from samehand.tasks.languages import languages_of
-from samehand.tasks.open_set import LN10, Shortlist, any_candidate
 from samehand.tasks.texts import evenly, without_copies
 from samehand.text import normalise
 from samehand.verifier.calibration import DECISIVE, Doubles

@@ -10,9 +10,9 @@ from scipy.sparse import csr_array
 
 from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
-from samehand.tasks.attribution_result import DecidingHabit
+from samehand.tasks.attribution.result import DecidingHabit
+from samehand.tasks.attribution.ridge import Ridge
 from samehand.tasks.features import CONTENT, STYLE, Counts, Space, count, likeness
-from samehand.tasks.ridge import Ridge
 from samehand.tasks.texts import evenly, pieces
 from samehand.verifier.calibration import LENGTHS, Doubles
 

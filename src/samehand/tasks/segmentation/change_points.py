@@ -13,7 +13,7 @@ from samehand.errors import SamehandError
 from samehand.files.style_change import Problem
 from samehand.metrics.regression import logistic_regression
 from samehand.progress import Progress, silent
-from samehand.tasks.boundaries import WIDE, Boundaries
+from samehand.tasks.segmentation.boundaries import WIDE, Boundaries
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model

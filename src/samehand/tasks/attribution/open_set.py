@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import logsumexp
 
 from samehand.progress import Progress
-from samehand.tasks.candidates import Known, Scored, reach
+from samehand.tasks.attribution.candidates import Known, Scored, reach
 from samehand.tasks.claims import Claim, ClaimScore, score_claims
 from samehand.tasks.texts import sample
 from samehand.verifier.calibration import Doubles

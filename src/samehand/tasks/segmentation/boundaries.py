@@ -9,8 +9,8 @@ from scipy.sparse import csr_array
 
 from samehand.features.sparse import count_rows
 from samehand.progress import Progress, silent
-from samehand.tasks.paragraphs import narration
 from samehand.tasks.ratios import ratios
+from samehand.tasks.segmentation.paragraphs import narration
 from samehand.tasks.texts import CHARACTERS
 from samehand.text import Shape, normalise, tokenise
 from samehand.verifier.calibration import Doubles

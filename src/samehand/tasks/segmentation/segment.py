@@ -11,20 +11,20 @@ from samehand.files import Collection, Document, TextSource, as_document
 from samehand.files.notes import left_out_notes
 from samehand.files.plays import Division, Play, as_play
 from samehand.progress import Progress, silent
-from samehand.tasks.attribution_result import Answer
-from samehand.tasks.boundaries import Boundaries
-from samehand.tasks.changes import LEAST_WORDS, ChangeDetector, allowed, find_changes
+from samehand.tasks.attribution.result import Answer
 from samehand.tasks.languages import languages_of, main_language, path_name
-from samehand.tasks.paragraphs import split_paragraphs
 from samehand.tasks.printing import percent
-from samehand.tasks.sections import same_hands
-from samehand.tasks.segmentation_result import Segment, Segmentation, Window, opening_of
+from samehand.tasks.segmentation.boundaries import Boundaries
+from samehand.tasks.segmentation.change_points import LEAST_WORDS, ChangeDetector, allowed, find_changes
+from samehand.tasks.segmentation.paragraphs import split_paragraphs
+from samehand.tasks.segmentation.result import Segment, Segmentation, Window, opening_of
+from samehand.tasks.segmentation.sections import same_hands
+from samehand.tasks.segmentation.windows import check_window, named_windows, rolling_windows
 from samehand.tasks.texts import pieces
-from samehand.tasks.windows import check_window, named_windows, rolling_windows
 from samehand.verifier.storage import ModelSource, load_model
 
 if TYPE_CHECKING:
-    from samehand.tasks.classifiers import Classifier
+    from samehand.tasks.attribution.classifiers import Classifier
 
 _NOTABLE = 0.2  # the chance of a change that is mentioned, though too small to count
 _ENOUGH_WORDS = 500  # a shorter text is never said to have no change
@@ -82,7 +82,7 @@ def segment(
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None
     if known is not None:
-        from samehand.tasks.attribution import attribute
+        from samehand.tasks.attribution.attribute import attribute
 
         windows = (
             named_windows(paragraphs, headings, starts)

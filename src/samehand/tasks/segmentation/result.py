@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import groupby, pairwise
 from typing import Any, Literal
 
-from samehand.tasks.attribution_result import CANNOT_TELL, NOBODY, Answer, AttributionVerdict, Check
+from samehand.tasks.attribution.result import CANNOT_TELL, NOBODY, Answer, AttributionVerdict, Check
 from samehand.tasks.printing import Printed, counted, percent
 
 _NAMED = 6  # authors in the headline

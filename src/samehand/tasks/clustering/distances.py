@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
-from samehand.tasks.candidates import Pieces
+from samehand.tasks.attribution.candidates import Pieces
 from samehand.verifier.calibration import Doubles
 
 # The weight of each family, and how many of its commonest features count. Chosen on English books.
@@ -24,7 +24,7 @@ def cosine_distances(first: Doubles, second: Doubles) -> Doubles:
 
 
 @dataclass(frozen=True)
-class Table:
+class FeatureTable:
     """One row a text, one column a feature, and the distance between any two sets of rows."""
 
     values: Doubles
@@ -40,7 +40,7 @@ class Table:
         rng, width = np.random.default_rng(0), self.values.shape[1]
         if self.metric is not cosine_distances:
             for _ in range(count):
-                yield Table(self.values[:, rng.integers(width, size=width)], self.metric).distances()
+                yield FeatureTable(self.values[:, rng.integers(width, size=width)], self.metric).distances()
             return
         # Drawing random blocks of features gives the same spread, with no more products to work out.
         blocks = (self.values[:, own] for own in np.array_split(rng.permutation(width), _BLOCKS))
@@ -59,7 +59,7 @@ class Table:
 
 def style_table(
     texts: Sequence[str], extractor: FeatureExtractor, english: bool, progress: Progress
-) -> Table:
+) -> FeatureTable:
     """Cosine Delta, over more kinds of feature than words."""
     read = Pieces(texts, extractor, english, True, progress)
     blocks = [
@@ -67,7 +67,7 @@ def style_table(
         for name, weight in FAMILIES.items()
     ]
     encodings = read.means @ read.counts.encodings
-    return Table(np.hstack([*blocks, ENCODER**0.5 * unit(encodings - encodings.mean(0))]))
+    return FeatureTable(np.hstack([*blocks, ENCODER**0.5 * unit(encodings - encodings.mean(0))]))
 
 
 def _standardised(counts: csr_array) -> Floats:

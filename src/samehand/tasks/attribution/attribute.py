@@ -5,11 +5,11 @@ from typing import Any
 from samehand.errors import Remedy, SamehandError
 from samehand.files import Collection
 from samehand.progress import Progress, silent
-from samehand.tasks.attribution_result import Attribution
-from samehand.tasks.attributor import Attributor
-from samehand.tasks.candidates import Known
+from samehand.tasks.attribution.attributor import Attributor
+from samehand.tasks.attribution.candidates import Known
+from samehand.tasks.attribution.classifiers import Classifier
+from samehand.tasks.attribution.result import Attribution
 from samehand.tasks.claims import population_name
-from samehand.tasks.classifiers import Classifier
 from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.texts import as_collection, as_known, reading_notes, works
 from samehand.tasks.zeta import zeta

@@ -1,0 +1,1 @@
+"""Rank the candidates for each questioned text, and decide whether any of them wrote it."""

@@ -1,0 +1,1 @@
+"""Find where the author changes inside one document."""
