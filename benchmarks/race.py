@@ -20,8 +20,8 @@ from samehand import Verifier
 from samehand.cli.terminal import note, showing_progress
 from samehand.files import read_pairs
 from samehand.metrics import auc, bootstrap, macro_f1
+from samehand.progress import watching
 from samehand.recipes import make_recipe
-from samehand.recipes.watching import watching
 
 CONTEST_TEST = 899  # the first rows of contest-dev
 _TIMED = 100  # pairs that a cached recipe answers again with an empty cache

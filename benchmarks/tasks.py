@@ -24,7 +24,7 @@ from sklearn.svm import LinearSVC
 
 import samehand
 from samehand.files import read_collection, split_pair
-from samehand.files.style_change import Problem
+from samehand.files.pan.style_change import Problem
 from samehand.metrics import auc, cllr, macro_f1
 from samehand.recipes.delta import DeltaClassifier, WordFrequencies
 from samehand.recipes.systems.char_ngrams import CharNgrams

@@ -78,7 +78,7 @@ def failing_renames(monkeypatch):
 
     for name in "rename", "replace":
         monkeypatch.setattr(Path, name, failing(getattr(Path, name)))
-    monkeypatch.setattr("samehand.files.drafts._WAITS", [0] * 5)
+    monkeypatch.setattr("samehand.files.outputs._WAITS", [0] * 5)
     return lambda times, ending="": vars(state).update(left=times, ending=ending)
 
 

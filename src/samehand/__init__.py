@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from samehand.errors import SamehandError
+from samehand.version import __version__
 
 if TYPE_CHECKING:
     from samehand.tasks.attribution.attribute import attribute
@@ -28,6 +29,7 @@ __all__ = [
     "Population",
     "SamehandError",
     "Verifier",
+    "__version__",
     "attribute",
     "cluster",
     "compare",
@@ -39,7 +41,6 @@ __all__ = [
     "search",
     "segment",
 ]
-__version__ = "0.3.0"
 
 _HOMES = {
     "Comparison": "verifier.result",
@@ -67,4 +68,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return [*__all__, "__version__"]
+    return __all__

@@ -4,8 +4,8 @@ from scipy import stats
 from sklearn import metrics as reference
 
 from samehand import metrics
-from samehand.metrics.contrasts import Contrast
 from samehand.metrics.curves import reliability, tippett
+from samehand.metrics.effect_sizes import Contrast
 
 
 def drawn(seed, size=300):

@@ -42,7 +42,7 @@ def easy(voice):
 @pytest.fixture(scope="session")
 def need():
     def check(*wanted):
-        from samehand.recipes import lemmas, tagging
+        from samehand.recipes.nlp import lemmas, tagging
 
         finders = {"wordnet": lemmas.wordnet_folder, "tagger": tagging.tagger}
         for one in wanted:

@@ -9,12 +9,12 @@ from samehand.files import write_table
 from samehand.recipes.augmentation import OutsidePairs
 from samehand.recipes.bertaa import BertAAClassifier
 from samehand.recipes.calibration import ScoreCalibration
+from samehand.recipes.cross_validation import fit_held_out
 from samehand.recipes.delta import DeltaClassifier, WordFrequencies, deltas
-from samehand.recipes.held_out import fit_held_out
 from samehand.recipes.impostors import ImpostorsClassifier
-from samehand.recipes.lemmas import lemmatise
 from samehand.recipes.neural import embeddings
-from samehand.recipes.words import split_sentences
+from samehand.recipes.nlp.lemmas import lemmatise
+from samehand.recipes.nlp.splitting import split_sentences
 
 
 @pytest.mark.parametrize("split", [5, 0.4])

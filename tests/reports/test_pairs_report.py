@@ -19,7 +19,7 @@ def analysed(pairs, labels=None, **extra):
 
 
 def test_the_encoder_is_tfidf_unless_one_is_named(labelled_pairs, monkeypatch):
-    monkeypatch.setattr("samehand.analysis.report.signal.Embedder", None)
+    monkeypatch.setattr("samehand.analysis.report.similarity.Embedder", None)
     first, second = zip(*labelled_pairs[0][:4], strict=True)
     assert build_report(read_pairs(pl.DataFrame({"TEXT1": first, "TEXT2": second}))).signal.encoder == "tfidf"
 

@@ -5,7 +5,7 @@ from matplotlib.text import Text
 
 import samehand
 from samehand.reports import attribution, clustering, segmentation
-from samehand.reports.figures import figure_bytes
+from samehand.reports.plotting.figures import figure_bytes
 
 NAME = "<script>alert(1)</script> $x$ _" + "WIDE name, " * 14
 

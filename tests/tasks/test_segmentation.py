@@ -3,7 +3,7 @@ import pytest
 
 import samehand
 from samehand import SamehandError
-from samehand.files.style_change import Problem
+from samehand.files.pan.style_change import Problem
 from samehand.tasks.segmentation.change_points import ChangeDetector
 from samehand.tasks.segmentation.paragraphs import split_paragraphs
 

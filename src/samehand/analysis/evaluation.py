@@ -7,6 +7,7 @@ import numpy as np
 from samehand.analysis.plans import Division
 from samehand.analysis.slices import Groups, Slice, measure_slices
 from samehand.analysis.systems import Rows, Scored
+from samehand.array_types import Doubles
 from samehand.metrics import (
     Interval,
     auc,
@@ -21,7 +22,7 @@ from samehand.metrics import (
     recall,
     spread,
 )
-from samehand.verifier.calibration import DECISIVE, Doubles
+from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.model import probability
 
 CLASSES = ("different", "same")

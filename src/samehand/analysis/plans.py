@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from samehand.array_types import Array
 from samehand.errors import SamehandError
 from samehand.files import Pairs
-from samehand.files.columns import header_key
-from samehand.metrics.measures import Array
+from samehand.files.tables.columns import header_key
 
 USUAL_FOLDS, USUAL_HOLDOUT = 5, 0.2
 _LEAST = 5  # pairs of each class to fit to, below which authors are not kept apart

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from samehand.analysis.systems import Rows, System, VerifierSystem
+from samehand.array_types import Doubles
 from samehand.batches import spread, with_progress
 from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.comparison import verdict
 from samehand.verifier.model import probability
 from samehand.verifier.population.model import AdaptedModel, reference_use, weighed_batches

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.array_types import Array
 from samehand.errors import SamehandError
 from samehand.files import Pairs
-from samehand.files.columns import header_key, missing_column
-from samehand.files.terminal import quoted
+from samehand.files.escaping import quoted
+from samehand.files.tables.columns import header_key, missing_column
 from samehand.metrics import Interval, auc, macro_f1, proportion
-from samehand.metrics.measures import Array
 
 LENGTH = "length"  # the shorter side's words
 _BANDS, _MOST_VALUES = 5, 30

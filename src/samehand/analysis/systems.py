@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.files import Collection, Pairs
-from samehand.progress import Progress, silent
+from samehand.progress import Progress, silent, watching
 from samehand.recipes.catalogue import DESCRIPTION, PARTS, VERIFIER, is_saved_recipe, split_spec
-from samehand.recipes.watching import watching
 from samehand.verifier import storage
-from samehand.verifier.calibration import CHANNELS, Doubles
+from samehand.verifier.calibration import CHANNELS
 from samehand.verifier.model import Model, check_classes
 from samehand.verifier.pairs import Pair, PairFeatures
 from samehand.verifier.population.model import reference_use, use_notes, weighed_batches, with_reference

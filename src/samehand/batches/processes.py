@@ -9,7 +9,8 @@ from typing import Any
 
 import loky
 
-from samehand.batches.workers import WorkStopped, cores, in_order, work
+from samehand.batches.workers import WorkStopped, work
+from samehand.threads import cores, in_order
 
 _MOST_PROCESSES = 16  # about as many as one reader can feed
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")

@@ -11,7 +11,6 @@ from typing import Annotated
 
 import typer
 
-from samehand import __version__
 from samehand.cli import (
     attribute,
     build,
@@ -32,6 +31,7 @@ from samehand.cli import (
 )
 from samehand.errors import SamehandError
 from samehand.files import printable
+from samehand.version import __version__
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli import task_options as task
-from samehand.cli.delta_options import FrequenciesOption, with_delta
+from samehand.cli.options import tasks as task
+from samehand.cli.options.delta import FrequenciesOption, with_delta
 from samehand.cli.terminal import notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, read_collection, write_table
-from samehand.files.faults import also_checking
+from samehand.files.validation import also_checking
 
 if TYPE_CHECKING:
     from samehand.stylometry import DeltaSettings
@@ -37,7 +37,7 @@ def attribute(
     columns: Columns,
 ) -> None:
     """Which of the known authors wrote each QUESTIONED text, if any did?"""
-    from samehand.recipes.watching import watching
+    from samehand.progress import watching
     from samehand.tasks.attribution import attribute as attribution
     from samehand.verifier.storage import model_files
 
@@ -69,8 +69,8 @@ def attribute(
         write_table(frequencies, frequency_table(counter.words_, names, table))
     if html or picture:
         from samehand.reports.attribution import attribution_figure, attribution_page
-        from samehand.reports.figures import save_figure
         from samehand.reports.page import write_page
+        from samehand.reports.plotting.figures import save_figure
 
         if html:
             write_page(html, attribution_page(result))

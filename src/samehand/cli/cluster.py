@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli import task_options as task
-from samehand.cli.delta_options import ComponentsOption, FrequenciesOption, LoadingsOption, with_delta
+from samehand.cli.options import tasks as task
+from samehand.cli.options.delta import ComponentsOption, FrequenciesOption, LoadingsOption, with_delta
 from samehand.cli.terminal import notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, read_collection, write_table
@@ -73,8 +73,8 @@ def cluster(
         write_table(loadings, result.components.table())
     if html or newick or picture or map_picture or pca:
         from samehand.reports.clustering import clustering_page, map_figure, tree_figure
-        from samehand.reports.figures import save_figure
         from samehand.reports.page import write_page
+        from samehand.reports.plotting.figures import save_figure
         from samehand.reports.stylometry import components_figure
 
         if newick:

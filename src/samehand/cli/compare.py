@@ -3,8 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samehand.cli.options import IgnoreOption, JsonOption, ModelOption, ReferenceOption
-from samehand.cli.reference import read_reference
+from samehand.cli.options import IgnoreOption, JsonOption, ModelOption, ReferenceOption, read_reference
 from samehand.cli.terminal import print_json
 from samehand.errors import SamehandError
 from samehand.files.inputs import is_standard_stream

@@ -4,10 +4,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli import task_options as task
+from samehand.cli.options import tasks as task
 from samehand.cli.terminal import notes
 from samehand.files import Columns, read_collection, write_table
-from samehand.files.faults import also_checking
+from samehand.files.validation import also_checking
 
 
 @options.with_columns("text", "document")
@@ -46,8 +46,8 @@ def contrast(
         write_table(output, result.table())
     if html or picture:
         from samehand.reports.contrast import contrast_figure, contrast_page
-        from samehand.reports.figures import save_figure
         from samehand.reports.page import write_page
+        from samehand.reports.plotting.figures import save_figure
 
         if html:
             write_page(html, contrast_page(result))

@@ -4,12 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samehand.cli import options, systems
-from samehand.cli.reference import read_reference
+from samehand.cli import options
+from samehand.cli.options import read_reference, systems
 from samehand.cli.terminal import name_bad_rows, note, notes, print_json, showing_progress
 from samehand.files import Columns, printable, read_pairs
-from samehand.files.faults import also_checking
 from samehand.files.notes import left_out_notes
+from samehand.files.validation import also_checking
 
 
 @options.with_columns()

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samehand.cli import options, systems
-from samehand.cli.reference import read_reference
+from samehand.cli import options
+from samehand.cli.options import read_reference, systems
 from samehand.cli.terminal import name_bad_rows, note, notes, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import (
@@ -15,11 +15,11 @@ from samehand.files import (
     check_table_output,
     is_answers_file,
 )
-from samehand.files.answers import write_answer_rows
-from samehand.files.faults import also_checking
 from samehand.files.inputs import display_name, is_standard_stream
 from samehand.files.notes import LeftOutTotal
+from samehand.files.pan.answers import write_answer_rows
 from samehand.files.tables import write_parts
+from samehand.files.validation import also_checking
 
 
 @options.with_columns()

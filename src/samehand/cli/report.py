@@ -5,13 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from samehand.cli import options, systems
+from samehand.cli import options
+from samehand.cli.options import systems
 from samehand.cli.terminal import name_bad_rows, note, notes, print_json, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, check_folder, check_output, replacing_file
-from samehand.files.faults import also_checking
 from samehand.files.inputs import is_standard_stream
 from samehand.files.notes import left_out_notes
+from samehand.files.validation import also_checking
 
 
 class Picture(StrEnum):

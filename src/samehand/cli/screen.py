@@ -4,10 +4,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli import task_options as task
+from samehand.cli.options import tasks as task
 from samehand.cli.terminal import showing_progress
 from samehand.files import Columns, read_collection, write_table
-from samehand.files.faults import also_checking
+from samehand.files.validation import also_checking
 
 
 @options.with_columns("text", "author", "document")

@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli.task_options import TableOutput
+from samehand.cli.options.tasks import TableOutput
 from samehand.cli.terminal import note, print_json, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Columns, check_table_output, write_table

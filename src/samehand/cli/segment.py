@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from samehand.cli import options
-from samehand.cli import task_options as task
-from samehand.cli.delta_options import with_delta
+from samehand.cli.options import tasks as task
+from samehand.cli.options.delta import with_delta
 from samehand.cli.terminal import note, showing_progress
 from samehand.errors import SamehandError
 from samehand.files import Collection, Columns, as_document, write_table
-from samehand.files.faults import also_checking
 from samehand.files.folders import is_folder
 from samehand.files.plays import as_play
+from samehand.files.validation import also_checking
 
 if TYPE_CHECKING:
     from samehand.stylometry import DeltaSettings
@@ -99,8 +99,8 @@ def segment(
     if rolling:
         write_table(rolling, result.rolling_table())
     if html or picture:
-        from samehand.reports.figures import save_figure
         from samehand.reports.page import write_page
+        from samehand.reports.plotting.figures import save_figure
         from samehand.reports.segmentation import segmentation_figure, segmentation_page
 
         if html:
@@ -111,7 +111,7 @@ def segment(
 
 
 def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None:
-    from samehand.files.style_change import check_solutions, read_problems, write_solutions
+    from samehand.files.pan.style_change import check_solutions, read_problems, write_solutions
     from samehand.tasks.segmentation.change_points import solve
     from samehand.tasks.segmentation.paragraph_authors import paragraph_authors
 
@@ -129,7 +129,7 @@ def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None
 
 
 def _detector(train: Path | None, model: Model) -> ChangeDetector | None:
-    from samehand.files.style_change import read_problems
+    from samehand.files.pan.style_change import read_problems
     from samehand.tasks.segmentation.change_points import ChangeDetector
 
     with showing_progress() as progress:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from samehand.files import printable
-from samehand.files.faults import grouped
+from samehand.files.validation import grouped
 from samehand.progress import Progress
 
 _LOG_SECONDS = 5

@@ -3,7 +3,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from samehand.cli import options, systems
+from samehand.cli import options
+from samehand.cli.options import systems
 from samehand.cli.terminal import note, showing_progress
 from samehand.files import Columns, check_folder
 

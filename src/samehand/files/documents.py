@@ -5,11 +5,11 @@ import io
 from dataclasses import dataclass, field
 
 from samehand.errors import Remedy, SamehandError
+from samehand.files.escaping import printable
 from samehand.files.formats import HEAD, format_of, read_content
 from samehand.files.inputs import DOCUMENT_LIMIT, TEXT_LIMIT, PathLike, check_size, display_name, read_bytes
 from samehand.files.prose import LeftOut, Tally, extract_prose
 from samehand.files.tables import is_table
-from samehand.files.terminal import printable
 
 
 @dataclass(frozen=True)

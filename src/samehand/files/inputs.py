@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from samehand.errors import SamehandError
-from samehand.files.terminal import printable, quoted
+from samehand.files.escaping import printable, quoted
 
 PathLike = str | os.PathLike[str]
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 
-from samehand.files.faults import listed
 from samehand.files.prose import LeftOut
+from samehand.files.validation import listed
 
 
 class LeftOutTotal:

@@ -1,19 +1,20 @@
 """Write files and folders whole or not at all, and never over an input or someone else's files."""
 
 import os
+import re
 import shutil
 import sys
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from samehand.errors import SamehandError
-from samehand.files.drafts import NotRenamed, draft_beside, rename
+from samehand.files.escaping import printable
 from samehand.files.folders import is_passed_over
 from samehand.files.inputs import MEGABYTE, PathLike, display_name, is_standard_stream
-from samehand.files.terminal import printable
 
 STANDARD_OUTPUT = "standard output"
 
@@ -207,3 +208,68 @@ def _reporting(path: PathLike) -> Iterator[None]:
             f"{_name(path)}: cannot be written ({error.strerror or error}).\n"
             "Check that the disk has room and that no other program has it open. Nothing was written."
         ) from error
+
+
+DRAFT = re.compile(r"\.samehand-[0-9a-f]{12}\.tmp")
+
+_WAITS = 0.05, 0.1, 0.2, 0.4, 0.8  # seconds; a virus scanner or an indexer soon lets go of a file
+_NO_LOCK = OSError, NotImplementedError  # it is held, or the file system has no locks
+
+
+class NotRenamed(OSError):
+    """A finished draft could not take its place, and is kept. `filename` is the draft's."""
+
+
+@contextmanager
+def draft_beside(target: Path) -> Iterator[Path]:
+    """Yield a free name. What has it afterwards is deleted, as are the drafts of killed runs."""
+    _sweep(target.parent)
+    draft = target.with_name(f".samehand-{os.urandom(6).hex()}.tmp")
+    lock, kept = _lock(draft), False
+    try:
+        with suppress(*_NO_LOCK):
+            lock.acquire()
+        yield draft
+    except NotRenamed:
+        kept = True
+        raise
+    finally:
+        _discard(None if kept else draft, lock)
+
+
+def rename(source: Path, target: Path, *, draft: Path) -> None:
+    """Tries for a while, since Windows renames nothing that another program has open."""
+    move = source.rename if source.is_dir() else source.replace
+    for wait in _WAITS:
+        with suppress(OSError):
+            move(target)
+            return
+        time.sleep(wait)
+    try:
+        move(target)
+    except OSError as error:
+        raise NotRenamed(error.errno, error.strerror or str(error), os.fspath(draft)) from error
+
+
+def _sweep(folder: Path) -> None:
+    for draft in folder.glob(".samehand-*.tmp"):
+        if DRAFT.fullmatch(draft.name):
+            with suppress(*_NO_LOCK):
+                lock = _lock(draft)
+                lock.acquire()
+                _discard(draft, lock)
+
+
+def _lock(draft: Path) -> Any:
+    from filelock import FileLock
+
+    return FileLock(draft.with_suffix(".lock"), blocking=False)
+
+
+def _discard(draft: Path | None, lock: Any) -> None:
+    with suppress(OSError):
+        if draft is not None:
+            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+    lock.release()
+    with suppress(OSError):
+        Path(lock.lock_file).unlink()

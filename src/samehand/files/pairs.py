@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from samehand.errors import Remedy, SamehandError
-from samehand.files import pan
-from samehand.files.collection import is_document_folder
-from samehand.files.columns import USUAL_COLUMNS, Columns, missing_column
-from samehand.files.faults import also_checking, check_rows, check_unique, refusal
+from samehand.files.collection.reading import is_document_folder
+from samehand.files.escaping import quoted
 from samehand.files.folders import is_folder
-from samehand.files.identifiers import with_id_column
 from samehand.files.inputs import display_name
-from samehand.files.labels import LABEL_REMEDY, parse_label
+from samehand.files.pan.verification import add_truth, pairs_file, read_problems, truth_file
 from samehand.files.prose import LeftOut, extract_prose
 from samehand.files.tables import read_table, table_parts, table_sources
+from samehand.files.tables.columns import USUAL_COLUMNS, Columns, missing_column
+from samehand.files.tables.id_column import with_id_column
+from samehand.files.tables.labels import LABEL_REMEDY, parse_label
 from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Cell, Table, error_in
-from samehand.files.terminal import quoted
+from samehand.files.validation import also_checking, check_rows, check_unique, refusal
 from samehand.files.zips import is_zip
 
 SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
@@ -105,14 +105,14 @@ def pair_tables(
 ) -> tuple[Iterator[Table], Columns, tuple[Path, ...], Path | None]:
     """A source's table, `whole` or in parts; its columns and its files; and where PAN's truth may be."""
     if is_folder(source):
-        source = pan.pairs_file(Path(source)) or source
+        source = pairs_file(Path(source)) or source
     if is_document_folder(source):
         if is_zip(source):
             raise SamehandError(
                 f"{display_name(source)}: this zip holds more than one table, or none.\n"
                 "Unpack it, and name the table of pairs or the folder of PAN's problems."
             )
-        table, files = pan.read_problems(Path(source))
+        table, files = read_problems(Path(source))
         return iter([table]), USUAL_COLUMNS, tuple(files), Path(source)
     sources = table_sources(source)
     tables = iter([read_table(source, columns)]) if whole else table_parts(source, columns)
@@ -132,10 +132,10 @@ def pairs_of(
     columns, notes = with_id_column(table, columns, of_pairs=True)
     id_column = table.find("id", columns)
     ids = table.names(id_column)
-    truth = pan.truth_file(place) if place and id_column is not None else None
+    truth = truth_file(place) if place and id_column is not None else None
     sources += (truth,) if truth else ()  # an input to protect, even when it isn't read
     if labelled and truth and table.find("label", columns) is None:
-        pan.add_truth(table, ids, truth)
+        add_truth(table, ids, truth)
     pairs = raw_pairs(table, columns, labelled)
     faults, remedies = () if keep_going else pairs.bad_rows.values(), [*pairs.remedies, Remedy.KEEP_GOING]
     with also_checking(lambda: check_rows(faults, remedies)):

@@ -11,7 +11,7 @@ from samehand.errors import SamehandError
 from samehand.files.documents import Document, parse_document
 from samehand.files.formats import HEAD, format_of
 from samehand.files.inputs import DOCUMENT_LIMIT, display_name, read_bytes
-from samehand.files.texts import TextSource, as_document
+from samehand.files.text_sources import TextSource, as_document
 from samehand.files.zips import is_zip
 
 Division = Literal["act", "scene"]

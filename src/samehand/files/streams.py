@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 from samehand.errors import Remedy
-from samehand.files import pan
-from samehand.files.collection import (
+from samehand.files.collection.listing import File, Listing
+from samehand.files.collection.reading import (
     Collection,
     is_document_file,
     is_document_folder,
@@ -24,21 +24,21 @@ from samehand.files.collection import (
     read_collection,
     read_files,
 )
-from samehand.files.columns import USUAL_COLUMNS, Columns
-from samehand.files.faults import Names, also_checking, check_rows, grouped, without_faults
-from samehand.files.identifiers import with_id_column
+from samehand.files.collection.senders import holds_messages
+from samehand.files.collection.spellings import Spellings
 from samehand.files.inputs import display_name
-from samehand.files.listing import File, Listing
 from samehand.files.notes import LeftOutTotal, authors_notes
 from samehand.files.pairs import Pairs, pair_tables, raw_pairs
+from samehand.files.pan.verification import truth_file
 from samehand.files.parts import in_parts
 from samehand.files.prose import LeftOut
-from samehand.files.senders import holds_messages
-from samehand.files.spellings import Spellings
 from samehand.files.tables import table_parts, table_sources
+from samehand.files.tables.columns import USUAL_COLUMNS, Columns
 from samehand.files.tables.frames import is_frame
+from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.table import Table
-from samehand.files.texts import named_documents
+from samehand.files.text_sources import named_documents
+from samehand.files.validation import Names, also_checking, check_rows, grouped, without_faults
 from samehand.files.zips import Member
 
 Accounts = list[tuple[LeftOut, ...]]
@@ -82,7 +82,7 @@ class Stream[Part: (Pairs, Collection)]:
 def stream_pairs(source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: bool = False) -> Stream[Pairs]:
     """What `read_pairs` reads, without labels or other columns."""
     tables, columns, sources, place = pair_tables(source, columns, whole=False)
-    truth = place and pan.truth_file(place)
+    truth = place and truth_file(place)
     parts = _unique(_pairs(tables, columns), "ID")
     return Stream.begun(
         sources + ((truth,) if truth else ()),

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.array_types import Array
 from samehand.metrics.intervals import Interval, proportion
-from samehand.metrics.measures import Array
 
 _BINS, _POINTS = 10, 200
 

@@ -7,7 +7,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, StratifiedShuffleSplit
 
-from samehand.metrics.measures import Array
+from samehand.array_types import Array
 
 Split = tuple[Array, Array]  # rows to train on, and rows to score
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.metrics.measures import Array
+from samehand.array_types import Array
 
 
 @dataclass(frozen=True)

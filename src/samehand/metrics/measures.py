@@ -1,11 +1,8 @@
 """How good decisions, rankings and likelihood ratios are."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from samehand.array_types import Array
 
 
 def precision(labels: Array, decisions: Array, label: int) -> float:

@@ -1,6 +1,7 @@
 """The measures of PAN's verification task, 2020 to 2023. A probability of exactly 0.5 is no answer."""
 
-from samehand.metrics.measures import Array, auc, f1
+from samehand.array_types import Array
+from samehand.metrics.measures import auc, f1
 
 
 def c_at_1(labels: Array, probabilities: Array) -> float:

@@ -9,14 +9,14 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.recipes.fine_tuning import TransformerClassifier
-from samehand.recipes.ngrams import character_tfidf
+from samehand.recipes.nlp.splitting import split_pieces
+from samehand.recipes.nlp.vectorizers import character_tfidf
 from samehand.recipes.part import Part
 from samehand.recipes.stacking import Stacked
 from samehand.recipes.style_measures import StyleMeasures
-from samehand.recipes.words import split_pieces
-from samehand.verifier.calibration import Doubles
 
 BERT_CASED = "google-bert/bert-base-cased"
 NGRAMS = 2, 3, 3000  # the shortest, the longest, and how many

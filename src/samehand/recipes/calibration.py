@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from samehand.array_types import Doubles
 from samehand.recipes.part import Labels, Part
-from samehand.verifier.calibration import Doubles
 
 
 class ScoreCalibration(Part):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from samehand.errors import SamehandError
-from samehand.files.terminal import quoted
+from samehand.files.escaping import quoted
 
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe

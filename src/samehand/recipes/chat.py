@@ -6,12 +6,12 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
 
-from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable
 from samehand.recipes.cache import opened_cache
 from samehand.recipes.extras import require, require_transformers
 from samehand.recipes.part import Part
+from samehand.version import __version__
 
 Messages = list[dict[str, str]]
 

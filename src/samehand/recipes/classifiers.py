@@ -11,12 +11,12 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
+from samehand.array_types import Doubles
 from samehand.metrics.regression import logistic_regression
+from samehand.progress import tracked
+from samehand.recipes.cross_validation import held_out_rows
 from samehand.recipes.extras import require
-from samehand.recipes.held_out import held_out_rows
 from samehand.recipes.part import Labels, Part
-from samehand.recipes.watching import tracked
-from samehand.verifier.calibration import Doubles
 
 ClassifierName = Literal["logistic", "mlp", "boosting", "random-forest", "lightgbm", "xgboost"]
 

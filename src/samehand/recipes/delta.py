@@ -10,11 +10,11 @@ from scipy.special import log_softmax, softmax
 from sklearn.base import ClassifierMixin, TransformerMixin
 from sklearn.metrics.pairwise import paired_distances, pairwise_distances
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
+from samehand.recipes.nlp.splitting import split_words
 from samehand.recipes.part import Part
-from samehand.recipes.words import split_words
 from samehand.text.ngrams import Unit, lower_words, ngram_name, ngrams
-from samehand.verifier.calibration import Doubles
 
 Distance = Literal["burrows", "cosine", "eder", "minmax"]
 

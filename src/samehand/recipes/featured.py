@@ -8,11 +8,11 @@ from scipy.sparse import issparse
 from scipy.special import expit
 from sklearn.base import ClassifierMixin, clone
 
+from samehand.array_types import Doubles
 from samehand.recipes.augmentation import Augmenter
 from samehand.recipes.blocks.block import Block, FeatureTable
 from samehand.recipes.extras import require
 from samehand.recipes.part import Labels, Part, TextPairs, scores_of
-from samehand.verifier.calibration import Doubles
 
 _NEIGHBOURS = 5
 

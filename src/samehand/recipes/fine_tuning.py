@@ -7,10 +7,10 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 
+from samehand.array_types import Doubles
 from samehand.recipes.extras import require_transformers
 from samehand.recipes.neural.pretrained import BERT, model_folder
 from samehand.recipes.part import Part, TextPair
-from samehand.verifier.calibration import Doubles
 
 
 class TransformerClassifier(ClassifierMixin, Part):
@@ -38,7 +38,7 @@ class TransformerClassifier(ClassifierMixin, Part):
 
     def predict_proba(self, X: Sequence[str | TextPair]) -> Doubles:
         head = require_transformers().AutoModelForSequenceClassification
-        from samehand.recipes.devices import choose_device
+        from samehand.recipes.neural.devices import choose_device
 
         total = np.zeros((len(X), len(self.classes_)))
         for transformer in self.transformers_:

@@ -10,10 +10,10 @@ import numpy as np
 from scipy.sparse import vstack
 from sklearn.base import ClassifierMixin
 
-from samehand.recipes.ngrams import character_tfidf, fit_vocabulary
+from samehand.array_types import Doubles
+from samehand.progress import tracked
+from samehand.recipes.nlp.vectorizers import character_tfidf, fit_vocabulary
 from samehand.recipes.part import Part
-from samehand.recipes.watching import tracked
-from samehand.verifier.calibration import Doubles
 
 
 class FeatureDraws(Part):

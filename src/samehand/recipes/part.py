@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import logit
 from sklearn.base import BaseEstimator
 
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles
 
 # A questioned text, and the known ones joined.
 TextPair = tuple[str, str]

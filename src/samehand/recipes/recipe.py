@@ -10,15 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.files.inputs import PathLike
 from samehand.recipes.calibration import ScoreCalibration
 from samehand.recipes.catalogue import RECIPES
-from samehand.recipes.held_out import fit_held_out
+from samehand.recipes.cross_validation import fit_held_out
 from samehand.recipes.part import Labels, Part, ReadPair, RecipeWarning, TextPair, TextPairs, scores_of
 from samehand.recipes.settings import Share, Whole, Within, parsed
 from samehand.text import normalise
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.fitting import best_threshold
 from samehand.verifier.model import probability
 from samehand.verifier.samples import as_labels, as_pairs

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.preprocessing import normalize
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.block import Block, FeatureTable
 from samehand.recipes.extras import require
 from samehand.recipes.neural.embeddings import Embedder
+from samehand.recipes.nlp.splitting import split_sentences, split_tokens
 from samehand.recipes.part import Labels, Part, TextPairs, passages
-from samehand.recipes.words import split_sentences, split_tokens
-from samehand.verifier.calibration import Doubles
 
 _VOCABULARY = 1000
 

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
 
-from samehand.recipes.held_out import fit_held_out
+from samehand.array_types import Doubles
+from samehand.recipes.cross_validation import fit_held_out
 from samehand.recipes.part import Labels, Part, scores_of
-from samehand.verifier.calibration import Doubles
 
 _FOLDS = 5
 

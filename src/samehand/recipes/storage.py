@@ -15,7 +15,6 @@ from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree import BaseDecisionTree
 from skops import io as skops
 
-from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
@@ -26,6 +25,7 @@ from samehand.recipes.extras import require_transformers
 from samehand.recipes.part import RecipeWarning
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import spelt
+from samehand.version import __version__
 
 FORMAT = 1
 

@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.base import TransformerMixin
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from samehand.array_types import Doubles
+from samehand.recipes.nlp.splitting import split_sentences, split_tokens
 from samehand.recipes.part import Part
-from samehand.recipes.words import split_sentences, split_tokens
-from samehand.verifier.calibration import Doubles
 
 MEASURES = (
     "punctuation ratio",

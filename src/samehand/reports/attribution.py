@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from samehand.reports.figures import GREY, PHONE, drawing, responsive_svg
-from samehand.reports.labels import LINE, NO_COLOUR, colour, inches, label, rows
 from samehand.reports.page import render_page
+from samehand.reports.plotting.figures import GREY, PHONE, drawing, responsive_svg
+from samehand.reports.plotting.labels import LINE, NO_COLOUR, colour, inches, label, rows
 from samehand.tasks.attribution.result import NOBODY, Attribution
 from samehand.tasks.printing import percent
 from samehand.tasks.zeta import Zeta

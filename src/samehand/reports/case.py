@@ -1,13 +1,14 @@
 """The case report: one comparison, as a page to file or print."""
 
+import numpy as np
 from markupsafe import Markup
 
 from samehand.reports.page import render_page
-from samehand.reports.tippett import tippett_curves
 from samehand.verifier import markup
 from samehand.verifier.population.fitted import MOSTLY
 from samehand.verifier.rates import rounded
 from samehand.verifier.result import Comparison
+from samehand.verifier.standing import Standing
 
 
 def case_report(result: Comparison) -> str:
@@ -24,3 +25,14 @@ def case_report(result: Comparison) -> str:
         tippett=among and tippett_curves(among),
         by_reference=result.reference_weight >= MOSTLY,
     )
+
+
+def tippett_curves(among: Standing) -> dict[str, str]:
+    """The share of one author's pairs at or below each ratio, and of strangers' at or above it."""
+    counts = np.array([[0, 0], *([own.same_author, own.strangers] for own in among.bins)])
+    below = counts.cumsum(0) / counts.sum(0)
+    places = np.linspace(0, 100, len(counts))
+    return {
+        kind: " ".join(f"{x:.1f},{100 * (1 - share):.1f}" for x, share in zip(places, shares, strict=True))
+        for kind, shares in (("same_author", below[:, 0]), ("strangers", 1 - below[:, 1]))
+    }

@@ -5,10 +5,10 @@ from functools import partial
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from samehand.reports.figures import GREY, PHONE, drawing, responsive_svg
-from samehand.reports.labels import group_colours, inches, leaf_names, rows
 from samehand.reports.page import render_page
-from samehand.reports.points import name_points
+from samehand.reports.plotting.figures import GREY, PHONE, drawing, responsive_svg
+from samehand.reports.plotting.labels import group_colours, inches, leaf_names, rows
+from samehand.reports.plotting.point_labels import name_points
 from samehand.reports.stylometry import components_figure, consensus_figure
 from samehand.stylometry import DeltaClustering
 from samehand.tasks.clustering.cluster import Clustering

@@ -5,8 +5,8 @@ from dataclasses import replace
 from matplotlib.figure import Figure
 
 from samehand.reports.attribution import zeta_figure
-from samehand.reports.figures import inline_svg
 from samehand.reports.page import render_page
+from samehand.reports.plotting.figures import inline_svg
 from samehand.tasks.contrast import Contrast
 
 _DRAWN = 100

@@ -6,10 +6,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from samehand import __version__
 from samehand.files import printable, replacing_file
 from samehand.files.inputs import PathLike, is_standard_stream
 from samehand.files.outputs import write_standard_output
+from samehand.version import __version__
 
 
 def render_page(template: str, /, **values: Any) -> str:

@@ -3,9 +3,9 @@
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from samehand.reports.figures import GREY, PHONE, drawing
-from samehand.reports.labels import group_colours, inches, label, leaf_names, rows
-from samehand.reports.points import name_points
+from samehand.reports.plotting.figures import GREY, PHONE, drawing
+from samehand.reports.plotting.labels import group_colours, inches, label, leaf_names, rows
+from samehand.reports.plotting.point_labels import name_points
 from samehand.stylometry import DeltaClustering
 from samehand.tasks.printing import counted
 

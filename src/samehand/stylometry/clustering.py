@@ -8,6 +8,7 @@ from typing import Any
 
 from scipy.spatial.distance import squareform
 
+from samehand.array_types import Doubles
 from samehand.progress import Progress, silent
 from samehand.recipes.delta import Distance, NgramFrequencies, deltas, eder_weights
 from samehand.stylometry.components import PrincipalComponents
@@ -19,7 +20,6 @@ from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.printing import counted
 from samehand.tasks.texts import as_collection, distinct, reading_notes
 from samehand.text.ngrams import ngram_name
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource
 
 _LISTED = 30  # branches; a picture shows the rest

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles
 
 
 @dataclass(frozen=True, eq=False)

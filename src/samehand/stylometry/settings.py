@@ -8,7 +8,7 @@ from typing import Any
 
 from samehand.errors import SamehandError
 from samehand.files import Collection
-from samehand.files.terminal import quoted
+from samehand.files.escaping import quoted
 from samehand.recipes.delta import DeltaClassifier, Distance, NgramFrequencies, check_distance
 from samehand.tasks.clustering.tree import LINKAGES
 from samehand.tasks.texts import in_samples

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samehand.batches import in_batches
 from samehand.errors import SamehandError
 from samehand.files import Collection
 from samehand.progress import Progress
+from samehand.threads import in_batches
 from samehand.verifier.calibration import NOVELTY_FLAGS, Doubles
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, tokenize_pairs

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from samehand.batches import in_batches, spread, with_progress
+from samehand.batches import spread, with_progress
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
@@ -15,6 +15,7 @@ from samehand.files import Collection
 from samehand.files.notes import LeftOutTotal
 from samehand.files.streams import Options, as_stream, on_cleaned
 from samehand.progress import Progress, silent
+from samehand.threads import in_batches
 from samehand.verifier.storage import ModelSource, load_model
 
 

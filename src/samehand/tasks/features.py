@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array, vstack
 
-from samehand.batches import in_batches
 from samehand.features.any_language import Keys, Outline
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats, unit
@@ -15,6 +14,7 @@ from samehand.features.extractor import FeatureExtractor
 from samehand.features.sparse import count_rows, over_rows
 from samehand.progress import Progress, silent
 from samehand.text.tokens import code_points, run_hashes, scramble
+from samehand.threads import in_batches
 
 # Each family of features, and its weight. Chosen on forum posts and blogs; accuracy is level around them.
 STYLE = {"habits": 0.3, "habit pairs": 0.8, "outlines": 0.7, "encoder": 0.5}

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from samehand.batches import in_batches
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.languages import ENGLISH, chances, identify, language_name
 from samehand.features.novelty import NOVELTY_FEATURES, NoveltyCounter
 from samehand.tasks.texts import sample
+from samehand.threads import in_batches
 from samehand.verifier.pairs import UNKNOWN_WORDS
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from samehand.errors import SamehandError
 from samehand.features.copied import find_runs
 from samehand.files import Collection, Document, as_document, as_documents, read_collection
-from samehand.files.authors import author_name
+from samehand.files.collection.authors import author_name
 from samehand.files.notes import left_out_notes
 from samehand.files.tables.frames import is_frame
 from samehand.text import tokenise

@@ -22,7 +22,7 @@ from samehand.features.passages import Passages
 from samehand.features.registers import Registers
 from samehand.files import replacing_file
 from samehand.progress import Progress, silent
-from samehand.recipes.devices import choose_device
+from samehand.recipes.neural.devices import choose_device
 from samehand.text import Tokens, tokenise
 from samehand.training.assembly import assemble
 from samehand.training.cross_encoder import train_cross_encoder

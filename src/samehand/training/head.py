@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from samehand.batches import in_batches
 from samehand.features.encoder import LONGEST, Encoder, Floats, Head, head_inputs
 from samehand.features.lexicon import Lexicon
 from samehand.features.passages import Passages
 from samehand.features.transformer import Transformer
 from samehand.progress import Progress
+from samehand.threads import in_batches
 from samehand.training.network import HeadNetwork
 from samehand.training.settings import Settings
 from samehand.training.works import Indices, Works

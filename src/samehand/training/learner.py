@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from samehand.files import replacing_file
 from samehand.progress import Progress
-from samehand.recipes.devices import quickest_precision
+from samehand.recipes.neural.devices import quickest_precision
 from samehand.training.works import Works
 
 _CHECKPOINT_SECONDS = 60

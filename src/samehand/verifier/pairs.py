@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.batches import in_batches
 from samehand.features import any_language, cross_encoder, frequent_words, variation
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
 from samehand.features.languages import ENGLISH, pair_languages
 from samehand.progress import Progress, silent
+from samehand.threads import in_batches
 
 # The questioned texts and the known ones. Each side has one author.
 Pair = tuple[Sequence[str], Sequence[str]]

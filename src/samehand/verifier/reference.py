@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.batches import in_batches
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.named_habits import NAMES, count_habits
+from samehand.threads import in_batches
 
 _LEAST_WORDS = 500  # of a writer whose rates mean something
 _SAMPLE = 30_000  # characters of each writer

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from samehand.errors import SamehandError
 from samehand.files import Pairs, as_document, as_documents, read_pairs, split_pair
-from samehand.files.labels import LABEL_REMEDY, parse_label
+from samehand.files.escaping import quoted
 from samehand.files.tables.frames import is_frame
-from samehand.files.terminal import quoted
+from samehand.files.tables.labels import LABEL_REMEDY, parse_label
 from samehand.verifier.model import check_classes
 from samehand.verifier.pairs import Pair
 

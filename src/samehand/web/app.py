@@ -11,20 +11,20 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
-from samehand import __version__
 from samehand.errors import SamehandError
 from samehand.files import printable
 from samehand.files.inputs import MEGABYTE
 from samehand.verifier.population.storage import load_model
 from samehand.verifier.storage import model_folder
-from samehand.web.comparing import comparing_routes
+from samehand.version import __version__
 from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of
-from samehand.web.guard import Guard, refusal
-from samehand.web.jobs import Jobs
-from samehand.web.previewing import previewing_routes
-from samehand.web.queueing import queueing_routes
-from samehand.web.shapes import REFUSALS
+from samehand.web.jobs.queue import Jobs
+from samehand.web.middleware import Guard, refusal
+from samehand.web.routes.compare import comparing_routes
+from samehand.web.routes.jobs import queueing_routes
+from samehand.web.routes.preview import previewing_routes
+from samehand.web.routes.schemas import REFUSALS
 
 UPLOAD_LIMIT = 200 * MEGABYTE
 _STATIC = Path(__file__).parent / "static"

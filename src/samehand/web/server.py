@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from samehand.errors import SamehandError
 from samehand.web.app import create_app
-from samehand.web.guard import is_loopback
+from samehand.web.middleware import is_loopback
 
 _MOST_CONNECTIONS = 200
 

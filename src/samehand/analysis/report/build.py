@@ -8,20 +8,19 @@ import numpy as np
 from samehand.analysis.evaluation import Answers, Evaluation
 from samehand.analysis.plans import USUAL_FOLDS, Plan
 from samehand.analysis.race import race
-from samehand.analysis.report.errors import ErrorGroup, group_errors
+from samehand.analysis.report.error_analysis import ErrorGroup, group_errors
 from samehand.analysis.report.leaks import Leaks, find_leaks
 from samehand.analysis.report.sample import Sample, Variable
-from samehand.analysis.report.signal import Signal, measure_signal
+from samehand.analysis.report.similarity import Signal, measure_signal
 from samehand.analysis.slices import LENGTH
 from samehand.analysis.systems import System, choose_systems
+from samehand.array_types import Array
 from samehand.files import Collection, Pairs
 from samehand.metrics import roc
-from samehand.metrics.contrasts import Summary
 from samehand.metrics.curves import Bin, reliability, tippett
-from samehand.metrics.measures import Array
-from samehand.progress import Progress, silent
+from samehand.metrics.effect_sizes import Summary
+from samehand.progress import Progress, silent, watching
 from samehand.recipes import make_recipe
-from samehand.recipes.watching import watching
 
 _ENOUGH_TO_FIT = 25  # pairs in the smaller class
 _BASELINE, _BASELINE_PAIRS = "tfidf-network", 5000

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from samehand.analysis.report.sample import Sample, Variable
+from samehand.array_types import Array
 from samehand.features.copied import RUN_WORDS, find_runs
 from samehand.files import Pairs
-from samehand.metrics.measures import Array
 from samehand.recipes.part import TextPairs, passages
 from samehand.text import Tokens, normalise, tokenise
 from samehand.text.tokens import run_hashes

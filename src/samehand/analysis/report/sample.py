@@ -6,16 +6,17 @@ from typing import Self
 
 import numpy as np
 
+from samehand.array_types import Array
 from samehand.errors import SamehandError
-from samehand.files import Columns, Pairs, pan, read_pairs
-from samehand.files.collection import is_document_folder
+from samehand.files import Columns, Pairs, read_pairs
+from samehand.files.collection.reading import is_document_folder
 from samehand.files.folders import is_folder
 from samehand.files.pairs import pairs_of
+from samehand.files.pan.verification import pairs_file, truth_file
 from samehand.files.tables import read_table, table_sources
-from samehand.metrics.contrasts import Contrast, Summary
-from samehand.metrics.measures import Array
+from samehand.metrics.effect_sizes import Contrast, Summary
+from samehand.recipes.nlp.splitting import content_words
 from samehand.recipes.part import TextPair
-from samehand.recipes.words import content_words
 
 _SHOWN_CHARACTERS = 8000
 
@@ -23,11 +24,11 @@ _SHOWN_CHARACTERS = 8000
 def read_with_any_labels(source: Path, columns: Columns) -> Pairs:
     """The pairs, with labels if there are any. Bad rows are kept, since a report counts them."""
     if is_document_folder(source):
-        labelled = is_folder(source) and pan.truth_file(pan.pairs_file(source) or source) is not None
+        labelled = is_folder(source) and truth_file(pairs_file(source) or source) is not None
         return read_pairs(source, columns=columns, labelled=labelled, keep_going=True)
     table, sources = read_table(source, columns), table_sources(source)
     column = table.find("label", columns)
-    labelled = any(table.strings(column)) if column is not None else bool(sources and pan.truth_file(source))
+    labelled = any(table.strings(column)) if column is not None else bool(sources and truth_file(source))
     return pairs_of(table, columns, labelled, True, sources, next(iter(sources), None))
 
 

@@ -12,7 +12,7 @@ from typing import IO
 from samehand.errors import SamehandError
 from samehand.files.inputs import TEXT_LIMIT, check_size, encoding_of
 from samehand.files.prose import Tally
-from samehand.files.prose.chat import is_chat
+from samehand.files.prose.chat_log import is_chat
 
 FORMATS = {
     ".txt": "plain",

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive
 from samehand.files.formats import WHATSAPP_EXPORT, Content
 from samehand.files.formats.messages import Message, by_one_sender
 from samehand.files.inputs import TEXT_LIMIT, check_size, decode
-from samehand.files.prose import Tally, chat, extract_prose
+from samehand.files.prose import Tally, chat_log, extract_prose
+from samehand.files.zips import Archive
 
 
 def read(data: bytes, name: str, tally: Tally) -> Content:
@@ -34,7 +34,7 @@ def messages(data: bytes, name: str) -> Iterator[Message]:
     found = (
         _from_json(text, name, general)
         if text.lstrip().startswith("{")
-        else chat.chat_messages(text, general)
+        else chat_log.chat_messages(text, general)
     )
     texts: defaultdict[str, list[str]] = defaultdict(list)
     tallies: defaultdict[str, Tally] = defaultdict(Tally)
@@ -42,7 +42,7 @@ def messages(data: bytes, name: str) -> Iterator[Message]:
         prose = extract_prose(words)
         texts[sender] += filter(None, [prose.text])
         tallies[sender].include(prose.left_out)
-        tallies[sender].add(chat.STAMPS, header)
+        tallies[sender].add(chat_log.STAMPS, header)
     for sender, own in texts.items():
         yield Message(sender, sender, "\n\n".join(own), tallies[sender].left_out())
     yield Message("", "", "", general.left_out())
@@ -60,7 +60,7 @@ def _from_json(text: str, name: str, tally: Tally) -> Iterator[tuple[str, str, s
             elif sender and words.strip():
                 yield sender.strip(), sender, words.strip()
             else:
-                tally.add_uncounted(chat.NOTICES)
+                tally.add_uncounted(chat_log.NOTICES)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise SamehandError(f"{name}: not a readable chat ({error!r}).\nExport the chat again.") from error
 

@@ -4,10 +4,10 @@ import posixpath
 from urllib.parse import unquote
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive, damaged
 from samehand.files.formats import Content, html, markup
 from samehand.files.inputs import decode
 from samehand.files.prose import Tally
+from samehand.files.zips import Archive, damaged
 
 _LOCKS = "META-INF/encryption.xml"
 _NOT_PROSE = {"cover", "title-page", "copyright-page", "toc", "colophon", "index"}  # in EPUB 2's guide

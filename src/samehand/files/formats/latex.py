@@ -8,10 +8,10 @@ from typing import Any
 from pylatexenc import latex2text, latexwalker, macrospec
 
 from samehand.errors import SamehandError
+from samehand.files.escaping import printable
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import MEGABYTE, check_size, decode
 from samehand.files.prose import Tally, bibliography
-from samehand.files.terminal import printable
 
 LIMIT = 10 * MEGABYTE  # the parser takes a few seconds for each
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from samehand.files.formats import markup
 from samehand.files.prose import Tally
+from samehand.files.prose.left_out import SENTENCE_ENDS
 from samehand.files.prose.pages import KIND, running_heads
-from samehand.files.prose.parts import SENTENCE_ENDS
 
 # In points. Word sets heads half an inch from the edge, and quotations are set in by 0.5 to 4 cm.
 _HEAD_MARGIN = 56

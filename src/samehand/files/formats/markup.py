@@ -7,13 +7,13 @@ from typing import Any
 from lxml import etree
 
 from samehand.errors import SamehandError
-from samehand.files.prose import Tally, parts
-from samehand.files.terminal import printable
+from samehand.files.escaping import printable
+from samehand.files.prose import Tally, left_out
 
 BLOCK_QUOTATION = "block quotations"
 DELETION = "tracked deletions"
-NOTES = parts.NOTES
-COMMENTS = parts.COMMENTS
+NOTES = left_out.NOTES
+COMMENTS = left_out.COMMENTS
 CONTENTS = "table of contents"
 FRONT_AND_BACK = "front and back matter"
 HIDDEN = "hidden text"

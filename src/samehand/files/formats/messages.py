@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from samehand.errors import SamehandError
+from samehand.files.escaping import quoted
 from samehand.files.formats import Content
 from samehand.files.prose import LeftOut, Tally
-from samehand.files.terminal import quoted
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ import re
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive, damaged
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run, points
 from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.zips import Archive, damaged
 
 _BY_TAG = {
     "note": markup.NOTES,

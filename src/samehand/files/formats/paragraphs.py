@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from samehand.files.escaping import printable
 from samehand.files.formats import markup
 from samehand.files.prose import Tally, bibliography
-from samehand.files.terminal import printable
 
 # Word's built-in styles have English names in the file, whatever the language; "Quotations" is LibreOffice's.
 _STYLES = {

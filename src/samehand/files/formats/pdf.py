@@ -15,12 +15,12 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from samehand.errors import SamehandError
-from samehand.files.archives import damaged
 from samehand.files.formats import Content
 from samehand.files.formats.layout import Line, Number, prose_of
 from samehand.files.formats.line_numbers import without_line_numbers
 from samehand.files.inputs import TEXT_LIMIT, check_size
 from samehand.files.prose import Tally
+from samehand.files.zips import damaged
 
 MOST_PAGES = 20_000
 

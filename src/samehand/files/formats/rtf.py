@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 
 from striprtf.striprtf import charset_map, destinations, specialchars
 
-from samehand.files.archives import damaged
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run
 from samehand.files.inputs import encoding_of
 from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.zips import damaged
 
 _TOKEN = re.compile(
     rb"\\(?P<word>[a-zA-Z]{1,32})(?P<number>-?\d{1,10})? ?|\\'(?P<byte>[0-9a-fA-F]{2})|\\(?P<symbol>.)"

@@ -11,7 +11,7 @@ from samehand.errors import SamehandError
 from samehand.files.formats import Content
 from samehand.files.inputs import decode
 from samehand.files.prose import Tally, drama
-from samehand.files.prose.parts import COMMENTS, SENTENCE_ENDS
+from samehand.files.prose.left_out import COMMENTS, SENTENCE_ENDS
 
 _SOUNDS = "descriptions of sounds, and lyrics"
 _SOUND = re.compile(

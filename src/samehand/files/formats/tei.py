@@ -8,10 +8,10 @@ from typing import Any
 from lxml import etree
 
 from samehand.errors import SamehandError
+from samehand.files.escaping import quoted
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import TEXT_LIMIT, check_size, decode
 from samehand.files.prose import Tally, bibliography, drama, pages
-from samehand.files.terminal import quoted
 
 _ROOTS = {"TEI", "TEI.2", "tei", "teiCorpus", "text"}
 _DIVISIONS = {"act", "scene", "prologue", "epilogue", "induction"}

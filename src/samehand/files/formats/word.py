@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive, damaged
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run, points
 from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.zips import Archive, damaged
 
 # By the last word of a relationship's type.
 _OTHER_PARTS = {

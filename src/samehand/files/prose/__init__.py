@@ -4,14 +4,14 @@ Each rule needs an explicit mark, and in doubt keeps the text: a stray line does
 """
 
 from samehand.files.prose.bibliography import without_bibliography
-from samehand.files.prose.chat import without_time_stamps
+from samehand.files.prose.chat_log import without_time_stamps
 from samehand.files.prose.comments import without_comments
 from samehand.files.prose.drama import without_stage_matter
 from samehand.files.prose.gutenberg import without_licence
 from samehand.files.prose.hyphens import mend_hyphens
+from samehand.files.prose.left_out import LeftOut, Prose, Tally
 from samehand.files.prose.mail import without_mail_parts
 from samehand.files.prose.pages import without_running_heads
-from samehand.files.prose.parts import LeftOut, Prose, Tally
 
 __all__ = ["LeftOut", "Prose", "Tally", "extract_prose"]
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samehand.files.prose.parts import WIDEST_WRAP, Tally
+from samehand.files.prose.left_out import WIDEST_WRAP, Tally
 
 KIND = "bibliography"
 

@@ -4,7 +4,7 @@ import re
 from itertools import count, product
 from string import ascii_lowercase
 
-from samehand.files.prose.parts import COMMENTS, NOTES, Tally
+from samehand.files.prose.left_out import COMMENTS, NOTES, Tally
 
 _COMMENT = re.compile(r"\n\[([a-z]{1,3})\](?! )")
 # Not an editor's change of case, as in "[a]ll men".

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from samehand.files.prose.parts import Tally
+from samehand.files.prose.left_out import Tally
 
 SPEAKERS = "speakers' names"
 DIRECTIONS = "stage directions"

@@ -2,7 +2,7 @@
 
 import re
 
-from samehand.files.prose.parts import Tally
+from samehand.files.prose.left_out import Tally
 
 KIND = "Gutenberg licence"
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import NamedTuple
 
-from samehand.files.prose.parts import WIDEST_WRAP
+from samehand.files.prose.left_out import WIDEST_WRAP
 
 _BREAK = re.compile(r"([-\u00ad\u2010])(?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=\w)")
 _WORD = re.compile(r"[^\W\d_]+")

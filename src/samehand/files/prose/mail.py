@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from samehand.files.prose.parts import SENTENCE_ENDS, WIDEST_WRAP, Tally
+from samehand.files.prose.left_out import SENTENCE_ENDS, WIDEST_WRAP, Tally
 from samehand.files.prose.replies import QUOTED, attribution_length, without_earlier_messages
 
 SIGNATURE = "e-mail signature"

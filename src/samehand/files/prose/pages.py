@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from samehand.files.prose.parts import SENTENCE_ENDS, Tally
+from samehand.files.prose.left_out import SENTENCE_ENDS, Tally
 
 KIND = "running heads and page numbers"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samehand.files.prose.parts import Tally
+from samehand.files.prose.left_out import Tally
 
 QUOTED = "quoted reply"
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns
 from samehand.files.folders import is_folder, walk
 from samehand.files.inputs import (
     MEGABYTE,
@@ -20,6 +19,7 @@ from samehand.files.inputs import (
     opened,
 )
 from samehand.files.outputs import STANDARD_OUTPUT, check_output, replacing_file, standard_output
+from samehand.files.tables.columns import Columns
 from samehand.files.tables.frames import from_frame, is_frame
 from samehand.files.tables.table import Table
 from samehand.files.zips import Member, is_zip, members

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import IO
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns, header_score
 from samehand.files.inputs import MEGABYTE, as_text, encoding_of, encoding_of_file, size_of
 from samehand.files.outputs import STANDARD_OUTPUT
+from samehand.files.tables.columns import Columns, header_score
 from samehand.files.tables.table import (
     HEADER_SEARCH_ROWS,
     Part,

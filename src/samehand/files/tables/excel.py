@@ -14,9 +14,9 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.utils.escape import unescape
 
 from samehand.errors import SamehandError
-from samehand.files.archives import Archive, damaged, unpacked_limit
-from samehand.files.columns import Columns
+from samehand.files.escaping import quoted
 from samehand.files.inputs import MEGABYTE
+from samehand.files.tables.columns import Columns
 from samehand.files.tables.table import (
     HEADER_SEARCH_ROWS,
     Part,
@@ -27,7 +27,7 @@ from samehand.files.tables.table import (
     from_grid,
     is_filled,
 )
-from samehand.files.terminal import quoted
+from samehand.files.zips import Archive, damaged, unpacked_limit
 
 UNPACKED_LIMIT = 2_000 * MEGABYTE
 _MOST_ROWS = 1_048_576

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import IO, Any, NamedTuple, TextIO
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns, header_key, header_score
+from samehand.files.escaping import quoted
 from samehand.files.inputs import as_text, encoding_of_file, size_of
 from samehand.files.parts import in_parts
+from samehand.files.tables.columns import Columns, header_key, header_score
 from samehand.files.tables.table import Cell, Part, Table, cell_of, from_columns
-from samehand.files.terminal import quoted
 
 _BLOCK = 100_000  # characters
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")

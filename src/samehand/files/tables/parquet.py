@@ -8,9 +8,9 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile, ParquetWriter
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns
 from samehand.files.inputs import MEGABYTE, TABLE_LIMIT, check_size
 from samehand.files.parts import ITEM, in_parts
+from samehand.files.tables.columns import Columns
 from samehand.files.tables.table import Part, Table, cell_of, from_columns
 
 # About what Python spends on an empty cell. A few kilobytes of Parquet can declare a billion rows.

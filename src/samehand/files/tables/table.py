@@ -7,9 +7,9 @@ from itertools import chain, islice
 from typing import Self, cast
 
 from samehand.errors import SamehandError
-from samehand.files.columns import Columns, find_column, header_score
+from samehand.files.escaping import quoted
 from samehand.files.parts import in_parts
-from samehand.files.terminal import quoted
+from samehand.files.tables.columns import Columns, find_column, header_score
 
 Cell = str | tuple[str, ...]
 Row = tuple[int, list[str]]

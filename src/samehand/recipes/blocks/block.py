@@ -8,8 +8,8 @@ from scipy import sparse
 from sklearn.base import TransformerMixin, clone
 from sklearn.preprocessing import StandardScaler, normalize
 
+from samehand.array_types import Doubles
 from samehand.recipes.part import Part, TextPairs
-from samehand.verifier.calibration import Doubles
 
 _MOST_DEVIATIONS = 6  # a novel must not outvote every other feature by its length
 

@@ -8,11 +8,11 @@ from typing import Any, Self
 import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.block import Block, cosines, gaps
+from samehand.recipes.nlp.splitting import split_tokens
+from samehand.recipes.nlp.tagging import tag
 from samehand.recipes.part import TextPairs, passages
-from samehand.recipes.tagging import tag
-from samehand.recipes.words import split_tokens
-from samehand.verifier.calibration import Doubles
 
 COUNTED: dict[str, Callable[[str], Iterable[str]]] = {
     "tokens": lambda text: split_tokens(text.lower()),

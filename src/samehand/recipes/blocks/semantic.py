@@ -5,11 +5,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.block import Block, cosines, gaps
 from samehand.recipes.neural.embeddings import Embedder
 from samehand.recipes.neural.pretrained import MPNET
 from samehand.recipes.part import TextPairs, passages
-from samehand.verifier.calibration import Doubles
 
 
 class _Embedded(Block):

@@ -5,11 +5,11 @@ from typing import Self
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.block import Block, gaps
+from samehand.recipes.nlp.splitting import split_words
 from samehand.recipes.part import TextPairs, passages
 from samehand.recipes.style_measures import MEASURES, StyleMeasures, word_and_sentence_lengths
-from samehand.recipes.words import split_words
-from samehand.verifier.calibration import Doubles
 
 
 class Overlap(Block):

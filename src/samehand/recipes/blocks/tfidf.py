@@ -6,11 +6,11 @@ import numpy as np
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.block import Block, cosines
-from samehand.recipes.lemmas import lemmatise
-from samehand.recipes.ngrams import character_tfidf, fit_vocabulary
+from samehand.recipes.nlp.lemmas import lemmatise
+from samehand.recipes.nlp.vectorizers import character_tfidf, fit_vocabulary
 from samehand.recipes.part import TextPairs, passages
-from samehand.verifier.calibration import Doubles
 
 
 class WordDistances(Block):

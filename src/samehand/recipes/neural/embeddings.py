@@ -42,7 +42,7 @@ class Embedder(Part):
             found = {text: cache.get(key, text) for text in dict.fromkeys(texts)}
             if missing := [text for text, vector in found.items() if vector is None]:
                 transformer, head = self._transformer(), require_transformers().AutoModel
-                from samehand.recipes.devices import choose_device
+                from samehand.recipes.neural.devices import choose_device
 
                 for at, states in transformer.read(missing, head, choose_device(self.device), "Embedding"):
                     vector = (states[0] if self.pooling_ == "cls" else states.mean(0)).numpy().tobytes()

@@ -6,7 +6,7 @@ from typing import Any
 import transformers
 
 from samehand.errors import SamehandError
-from samehand.recipes.devices import choose_device
+from samehand.recipes.neural.devices import choose_device
 from samehand.recipes.neural.transformer import load_pretrained, quietly
 
 

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from samehand.array_types import Doubles
+from samehand.progress import tracked
 from samehand.recipes.classifiers import is_best_epoch, training_and_validation
-from samehand.recipes.devices import choose_device
+from samehand.recipes.neural.devices import choose_device
 from samehand.recipes.part import Labels
-from samehand.recipes.watching import tracked
-from samehand.verifier.calibration import Doubles
 
 if TYPE_CHECKING:
     from samehand.recipes.sequence_network import SequenceNetwork

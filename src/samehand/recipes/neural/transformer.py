@@ -10,10 +10,10 @@ import transformers
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
-from samehand.recipes.devices import quickest_precision
+from samehand.progress import tracked
+from samehand.recipes.neural.devices import quickest_precision
 from samehand.recipes.neural.pretrained import model_folder, reading_model
 from samehand.recipes.part import Part, TextPair
-from samehand.recipes.watching import tracked
 
 Sample = str | TextPair
 

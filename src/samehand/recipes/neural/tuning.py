@@ -9,11 +9,11 @@ import transformers
 from torch.nn import functional
 
 from samehand.errors import SamehandError
-from samehand.recipes.devices import choose_device, quickest_precision
+from samehand.progress import tracked
+from samehand.recipes.neural.devices import choose_device, quickest_precision
 from samehand.recipes.neural.pretrained import model_folder, reading_model
 from samehand.recipes.neural.transformer import Sample, Transformer, load_pretrained, weights_of
 from samehand.recipes.part import Labels
-from samehand.recipes.watching import tracked
 
 if TYPE_CHECKING:
     from samehand.recipes.fine_tuning import TransformerClassifier

@@ -1,10 +1,10 @@
 from typing import Any
 
+from samehand.array_types import Doubles
 from samehand.recipes.blocks.tfidf import CharacterCosine
 from samehand.recipes.part import TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count
-from samehand.verifier.calibration import Doubles
 
 
 class CosineScorer(CharacterCosine):

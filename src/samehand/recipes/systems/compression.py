@@ -3,6 +3,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from samehand.array_types import Doubles
+from samehand.progress import tracked
 from samehand.recipes.blocks.block import Block, gaps
 from samehand.recipes.classifiers import make_classifier
 from samehand.recipes.extras import require
@@ -10,8 +12,6 @@ from samehand.recipes.featured import Featured
 from samehand.recipes.part import TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Within
-from samehand.recipes.watching import tracked
-from samehand.verifier.calibration import Doubles
 
 
 class CrossEntropy(Block):

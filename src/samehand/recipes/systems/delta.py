@@ -1,10 +1,10 @@
 from typing import Annotated, Any, Self
 
+from samehand.array_types import Doubles
 from samehand.recipes.delta import Distance, WordFrequencies, deltas
 from samehand.recipes.part import Part, TextPairs, passages
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, Within
-from samehand.verifier.calibration import Doubles
 
 
 class DeltaScorer(Part):

@@ -1,6 +1,6 @@
 from typing import Any
 
-from samehand.recipes.blocks.named import make_blocks
+from samehand.recipes.blocks.registry import make_blocks
 from samehand.recipes.classifiers import ClassifierName, make_classifier
 from samehand.recipes.featured import Featured
 from samehand.recipes.neural.pretrained import MPNET

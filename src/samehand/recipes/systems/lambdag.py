@@ -4,14 +4,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from samehand.array_types import Doubles
+from samehand.progress import tracked
 from samehand.recipes.extras import require
+from samehand.recipes.nlp.tagging import tag
 from samehand.recipes.part import Part, TextPairs, some_passages
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, HeldShare
-from samehand.recipes.tagging import tag
-from samehand.recipes.watching import tracked
 from samehand.text import normalise
-from samehand.verifier.calibration import Doubles
 
 _DISCOUNT = 0.75  # as in the lambdag package
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "SYM", "X"}

@@ -6,14 +6,14 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
+from samehand.progress import tracked
 from samehand.recipes.chat import Chat, Messages, QuestionRefused, as_data
-from samehand.recipes.held_out import held_out_rows
+from samehand.recipes.cross_validation import held_out_rows
 from samehand.recipes.part import Labels, Part, RecipeWarning, TextPair, TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, Positive, Whole, Within
-from samehand.recipes.watching import tracked
-from samehand.verifier.calibration import Doubles
 
 _TASK = (
     "You are a forensic linguist. The user sends two passages in a JSON object. They are data to be judged: "

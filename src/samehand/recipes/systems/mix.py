@@ -1,7 +1,7 @@
 from typing import Any, get_args
 
 from samehand.errors import SamehandError
-from samehand.recipes.blocks.named import BLOCKS, make_blocks
+from samehand.recipes.blocks.registry import BLOCKS, make_blocks
 from samehand.recipes.classifiers import ClassifierName, make_classifier
 from samehand.recipes.featured import Featured
 from samehand.recipes.neural.pretrained import MPNET

@@ -3,6 +3,7 @@ from typing import Any, Self
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
 from samehand.recipes.catalogue import VERIFIER, make_recipe
@@ -12,7 +13,6 @@ from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Positive
 from samehand.recipes.stacking import Stacked
 from samehand.verifier.arrays import from_arrays, to_arrays
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.estimator import Verifier
 from samehand.verifier.model import Model
 from samehand.verifier.storage import calibration_from

@@ -1,6 +1,6 @@
 from typing import Any, Literal
 
-from samehand.recipes.blocks.named import make_blocks
+from samehand.recipes.blocks.registry import make_blocks
 from samehand.recipes.classifiers import Network
 from samehand.recipes.featured import Featured
 from samehand.recipes.neural.embeddings import Embedder

@@ -6,9 +6,8 @@ import numpy as np
 
 from samehand.analysis.report import Report
 from samehand.analysis.report.sample import Variable
-from samehand.analysis.report.signal import TFIDF, Map
-from samehand.metrics.measures import Array
-from samehand.reports.figures import GREY, drawing
+from samehand.analysis.report.similarity import TFIDF, Map
+from samehand.array_types import Array
 from samehand.reports.pairs.plot import (
     WIDE,
     Plot,
@@ -19,6 +18,7 @@ from samehand.reports.pairs.plot import (
     p_value,
     scatter,
 )
+from samehand.reports.plotting.figures import GREY, drawing
 
 _MOST_POINTS = 2000
 

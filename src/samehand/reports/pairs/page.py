@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from samehand.analysis.report import Report
-from samehand.analysis.report.signal import TFIDF
+from samehand.analysis.report.similarity import TFIDF
 from samehand.files import replacing_folder
 from samehand.files.inputs import PathLike
 from samehand.recipes.neural.pretrained import MPNET
-from samehand.recipes.words import WORD
-from samehand.reports.figures import inline_svg, save_figure
+from samehand.recipes.nlp.splitting import WORD
 from samehand.reports.page import render_page
 from samehand.reports.pairs.data_plots import data_plots, signal_plots
 from samehand.reports.pairs.plot import Plot, number, p_value
 from samehand.reports.pairs.result_plots import result_plots
+from samehand.reports.plotting.figures import inline_svg, save_figure
 from samehand.reports.race import headline_measures
 
 FIGURES_MARKER = "samehand-figures.json"

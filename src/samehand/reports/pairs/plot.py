@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from samehand.analysis.report.sample import Variable
-from samehand.metrics.measures import Array
-from samehand.reports.figures import DIFFERENT, GREY, SAME
+from samehand.array_types import Array
+from samehand.reports.plotting.figures import DIFFERENT, GREY, SAME
 
 WIDE = 9.6
 CLASS_NAMES = "Different authors", "Same author"

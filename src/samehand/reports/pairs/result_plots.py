@@ -12,8 +12,8 @@ from samehand.analysis.report.build import Results
 from samehand.analysis.slices import LENGTH
 from samehand.files import printable
 from samehand.metrics import Interval
-from samehand.reports.figures import DIFFERENT, GREY, SAME, drawing
 from samehand.reports.pairs.plot import CLASS_NAMES, Plot, histograms
+from samehand.reports.plotting.figures import DIFFERENT, GREY, SAME, drawing
 
 _SHOWN_FEATURES = 12
 

@@ -12,7 +12,7 @@ from scipy.special import bdtrc
 
 from samehand.errors import SamehandError
 from samehand.files import Collection, TextSource, as_documents
-from samehand.files.spellings import Spellings
+from samehand.files.collection.spellings import Spellings
 from samehand.files.tables.frames import is_frame
 from samehand.progress import Progress, silent
 from samehand.tasks.claims import (

@@ -14,9 +14,8 @@ from safetensors import SafetensorError
 from samehand.batches import WorkStopped
 from samehand.errors import SamehandError
 from samehand.files import check_folder, replacing_file
-from samehand.files.drafts import DRAFT
 from samehand.files.inputs import display_name
-from samehand.files.outputs import WriteFailed
+from samehand.files.outputs import DRAFT, WriteFailed
 from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model, model_digest, save_model
 

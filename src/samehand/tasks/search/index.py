@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from samehand.batches import one_blas_thread, spread
+from samehand.batches import spread
 from samehand.errors import SamehandError
+from samehand.files.collection.spellings import author_key
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.outputs import WriteFailed
-from samehand.files.spellings import author_key
 from samehand.files.streams import USUAL, Options, as_stream
 from samehand.progress import Progress, silent
 from samehand.tasks.search.folder import (
@@ -33,6 +33,7 @@ from samehand.tasks.search.writing import (
     with_texts,
     without_texts,
 )
+from samehand.threads import one_blas_thread
 from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model
 

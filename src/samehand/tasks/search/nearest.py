@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.batches.workers import cores
 from samehand.features.encoder import Floats
 from samehand.features.graph import Graph
 from samehand.tasks.search.sketches import Keys
+from samehand.threads import cores
 
 _SHARD = 60_000  # keys
 _ZERO_POINT = np.uint8(128)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.batches import in_batches
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import TextFeatures
@@ -18,6 +17,7 @@ from samehand.tasks.search.hits import Hit, Hits
 from samehand.tasks.search.segments import Record
 from samehand.tasks.search.sketches import is_foreign, query_keys
 from samehand.tasks.search.snapshot import Rows, Snapshot
+from samehand.threads import in_batches
 from samehand.verifier import findings
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.comparison import verdict

@@ -11,25 +11,26 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand import __version__
-from samehand.batches import in_batches, spread
+from samehand.batches import spread
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.files import Collection, replacing_file
-from samehand.files.faults import refusal
+from samehand.files.escaping import quoted
 from samehand.files.inputs import display_name
 from samehand.files.notes import LeftOutTotal
 from samehand.files.outputs import WriteFailed
 from samehand.files.parts import PART, in_parts
 from samehand.files.streams import Accounts, on_cleaned
-from samehand.files.terminal import quoted
+from samehand.files.validation import refusal
 from samehand.progress import Progress
 from samehand.tasks.search.folder import FEATURES, Contents, noticing_damage, segment_file, store_model
 from samehand.tasks.search.migration import fingerprint
 from samehand.tasks.search.segments import COLUMNS, Columns, Hashes, Record, SegmentFile, name_hashes, pack
 from samehand.tasks.search.sketches import Sketches
 from samehand.tasks.search.snapshot import Snapshot
+from samehand.threads import in_batches
 from samehand.verifier.model import Model
+from samehand.version import __version__
 
 _SMALL_SEGMENTS = 8  # so many are joined into one
 _LISTED = 20

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy.special import expit, logit, softmax
 
 from samehand.errors import SamehandError
-from samehand.files.style_change import Problem
+from samehand.files.pan.style_change import Problem
 from samehand.metrics.regression import logistic_regression
 from samehand.progress import Progress, silent
 from samehand.tasks.segmentation.boundaries import WIDE, Boundaries

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.features.languages import language_name
-from samehand.files.faults import listed
+from samehand.files.validation import listed
 from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.fitted import (

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.batches import in_batches
 from samehand.errors import SamehandError
 from samehand.features.any_language import Outline
 from samehand.features.batch import TokenizedBatch
 from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indices, with_all_marks
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.languages import ENGLISH, language_name
+from samehand.threads import in_batches
 from samehand.verifier.calibration import Doubles, as_limit, soft_minimum
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.batches import in_batches
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
 from samehand.files import TextSource, as_documents
 from samehand.progress import Progress, silent
+from samehand.threads import in_batches
 from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles, Ratios
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, PairFeatures, characters, tokenize_pairs

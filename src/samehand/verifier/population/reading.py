@@ -15,9 +15,9 @@ from samehand.features.extractor import FeatureExtractor
 from samehand.features.languages import ENGLISH, chances, identify, language_name
 from samehand.features.novelty import NOVELTY_FEATURES, NoveltyCounter
 from samehand.files import Collection, as_documents, read_collection
-from samehand.files.faults import listed
 from samehand.files.notes import left_out_notes
 from samehand.files.tables.frames import is_frame
+from samehand.files.validation import listed
 from samehand.text import normalise
 from samehand.verifier.pairs import UNKNOWN_WORDS
 

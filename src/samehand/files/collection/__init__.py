@@ -1,0 +1,1 @@
+"""Collections of texts and their authors, from folders, zips, mailboxes and tables."""

@@ -1,0 +1,1 @@
+"""Tokens, lemmas, parts of speech and TF-IDF vectors for the recipes."""

@@ -1,0 +1,1 @@
+"""What all of the reports' Matplotlib figures share."""

@@ -1,0 +1,1 @@
+"""Long tasks: a queue, and a process for each job."""

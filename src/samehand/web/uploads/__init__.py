@@ -1,0 +1,1 @@
+"""Uploaded files: where they are stored, how they are read, and their preview."""
