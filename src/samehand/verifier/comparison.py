@@ -13,7 +13,7 @@ from samehand.verifier.known_texts import odd_texts
 from samehand.verifier.model import check_prior, probability
 from samehand.verifier.pairs import tokenize_pairs
 from samehand.verifier.population.findings import population_cautions
-from samehand.verifier.population.fitted import MOSTLY, FittedPopulation, held_to
+from samehand.verifier.population.fitted import MOSTLY, FittedPopulation
 from samehand.verifier.population.model import AdaptedModel, Weighed, weigh, with_reference
 from samehand.verifier.population.storage import load_model
 from samehand.verifier.result import Caution, Comparison, Omission, Verdict
@@ -97,9 +97,7 @@ def _interval(weighed: Weighed, population: FittedPopulation) -> tuple[float, fl
     evidence = weighed.evidence
     if not evidence or evidence.weight[0] < MOSTLY:
         return None
-    moved = (
-        held_to(population.calibration.interval(evidence.scores)[0], evidence.limit) - evidence.log10_lr[0]
-    )
+    moved = population.calibration.interval(evidence.scores)[0] - evidence.log10_lr[0]
     low, high = (weighed.ratios.log10_lr[0] + evidence.weight[0] * moved).tolist()
     return low, high
 

@@ -49,13 +49,6 @@ class Model:
             ratios.trust[mixed, :, NOVELTY_FLAGS.index("language")] = 0
         return ratios
 
-    def support_for_same(self, pairs: PairFeatures) -> Doubles:
-        """The log10 ratio that each pair's distance supports. It may be below 0."""
-        english, others = (
-            each.limits.same.parts(pairs).sum(1) for each in (self.calibration, self.languages)
-        )
-        return np.where(pairs.is_foreign, others, english)
-
     def log10_lr(
         self, pairs: Sequence[Pair], ignore: Sequence[str] = (), progress: Progress = silent
     ) -> Doubles:

@@ -1,10 +1,15 @@
 """What is usual in a population, and how alike two sides are once that is taken away.
 
+The directions in which one author's texts vary most, such as the share of dialogue, are projected out
+(nuisance attribute projection; Solomonoff, Campbell and Boardman, 2005).
 A score is the cosine of two sides' deviations from the population's mean, over the spread of each side's
 cosines with a cohort (S-norm). The encoder's own score is normalised against the cohort too.
+
+An edition or a tool moves a few features far, and an author moves many a little. So there is also a trimmed
+score, without the features in which a side deviates most.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +17,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
 from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, Indices
@@ -26,6 +32,8 @@ _WIDTHS = (1500, 4500, 4500)  # the most features in each of the `COUNTED_VIEWS`
 _PIECE = 16  # chunks that are counted together
 _FLOOR = 0.2  # of a view's mean standard deviation, added to each feature's
 _WINSORISED = 2.5  # standard deviations, so that a formula which two texts share cannot outweigh the rest
+_NUISANCES = 10  # directions in each view
+_TRIMMED = 0.03  # the share of a side's features that the trimmed score leaves out
 _SAMPLES, _FOLD_SAMPLES, _COHORT = 800, 400, 240  # pieces
 _GROUPED = (
     0.28  # the cosine of the nearest authors: to 0.24 in populations of one kind, from 0.3 in mixed ones
@@ -42,6 +50,7 @@ class Sides:
     """One row a side."""
 
     vectors: Floats
+    trimmed: Floats  # the same, with 0 for the largest of each view
     squares: Floats  # (sides, `VIEWS`): the squared length, or for a very long side the mean of its blocks'
     towards: Floats  # (sides, `VIEWS`, authors): the product with each author's offset
     cohort: Floats  # (sides, `VIEWS`, authors): the sum of squared products with each author's cohort rows
@@ -58,14 +67,16 @@ class Sides:
 class Scores:
     """One row a pair, one column for each of the `VIEWS`."""
 
-    cosines: Doubles
     normalised: Doubles  # with a last column for the head's score
+    trimmed: Doubles  # (pairs,): the mean over the `COUNTED_VIEWS`
+    distances: Doubles  # squared, between the sides
     squares: Doubles  # (pairs, 2 sides, `VIEWS`): the squared distance from the population's mean
     tokens: Doubles  # (pairs, 2 sides)
     several: Doubles  # (pairs, 2 sides)
+    novelty: Doubles  # (pairs,): 0 until `Novelty` has measured it
 
     def __len__(self) -> int:
-        return len(self.cosines)
+        return len(self.normalised)
 
     @classmethod
     def join(cls, parts: Sequence[Scores]) -> Scores:
@@ -86,6 +97,7 @@ class Background:
     # (3, features): a quadratic in a piece's log size, on which the roots of counts depend.
     means: Floats = field(default_factory=_none)
     scales: Floats = field(default_factory=_none)  # one over the root of each feature's standard deviation
+    nuisances: Floats = field(default_factory=_none)  # (directions, features): orthonormal in each view
     offsets: Floats = field(default_factory=_none)  # (authors, features): each one's mean deviation
     gains: Doubles = field(default_factory=_none)  # (3, `VIEWS`): how much of it shows in a piece, as `means`
     cohort: Floats = field(default_factory=_none)  # unit vectors in each view, author by author
@@ -147,6 +159,10 @@ class Background:
         scales = (spread + np.repeat(floors, np.diff(self.edges)) + _TINY) ** -0.5
         fitted = replace(fitted, means=means, scales=scales.astype(np.float32))
         by_author = fitted._scaled(vectors).reshape(len(authors), each, -1)
+        within = (by_author - by_author.mean(1, keepdims=True)).reshape(vectors.shape)
+        within *= np.sqrt(tokens, dtype=np.float32)[:, None]
+        fitted = replace(fitted, nuisances=np.hstack([_principal_axes(view) for view in self._split(within)]))
+        by_author = fitted._projected(by_author.reshape(vectors.shape)).reshape(by_author.shape)
         offsets = by_author.mean(1)
         offsets -= offsets.mean(0)
         shown = [
@@ -193,6 +209,7 @@ class Background:
         heads = styles[:, :-1] @ self.cohort_styles[:, :-1].T + styles[:, -1:] + self.cohort_styles[:, -1]
         return Sides(
             vectors,
+            np.hstack([_trimmed(view) for view in self._split(vectors)]),
             squares,
             towards=np.stack([own @ offsets.T for own, offsets, _ in views], 1),
             cohort=np.stack([np.add.reduceat((own @ rows.T) ** 2, starts, 1) for own, _, rows in views], 1),
@@ -207,7 +224,7 @@ class Background:
         self, first: Sides, second: Sides, rows: tuple[Indices, Indices], left_out: NDArray[np.bool_]
     ) -> Scores:
         """Of the pairs that `rows` picks. `left_out` is (pairs, authors)."""
-        products = np.stack(list(self._products(first, second, *rows)), 1)
+        products = self._products(first.vectors, second.vectors, *rows)
         # To leave authors out of the mean moves both sides by a share of those authors' offsets.
         shares = (left_out / np.maximum(self.authors - left_out.sum(1), 1)[:, None]).astype(np.float32)
         shift = np.column_stack([_dots(shares @ gram, shares) for gram in self._grams])
@@ -218,10 +235,13 @@ class Background:
         gains, cohort = np.stack([side.gains[at] for side, at in both], 1), (kept @ self.members).clip(1)
         squares = np.maximum(plain + 2 * gains * towards + gains**2 * shift[:, None], _TINY)
         products = products + (gains[:, ::-1] * towards).sum(1) + gains.prod(1) * shift
-        cosines, spreads = (
-            products / np.sqrt(squares.prod(1)),
-            np.sqrt(spreads / plain / cohort[:, None, None]),
-        )
+        cohort_scale = (1 / np.sqrt(spreads / plain / cohort[:, None, None]).clip(1e-3)).mean(1)
+        # The longer side shows better which features are far out.
+        tokens = np.column_stack([side.tokens[at] for side, at in both])
+        trimmed = (
+            tokens[:, :1] * self._products(first.trimmed, second.vectors, *rows)
+            + tokens[:, 1:] * self._products(first.vectors, second.trimmed, *rows)
+        ) / (tokens.sum(1, keepdims=True) * np.sqrt(plain.prod(1)))
 
         here, there = (side.styles[at] for side, at in both)
         head = _dots(here[:, :-1], there[:, :-1]) + here[:, -1] + there[:, -1]
@@ -230,33 +250,32 @@ class Background:
             [(head - mean) / np.sqrt((square - mean**2).clip(1e-6)) for mean, square in moments], 0
         )
         return Scores(
-            cosines,
-            np.column_stack([cosines * (1 / np.maximum(spreads, 1e-3)).mean(1), head]),
+            np.column_stack([products / np.sqrt(squares.prod(1)) * cohort_scale, head]),
+            (trimmed * cohort_scale)[:, 1:].mean(1),
+            squares.sum(1) - 2 * products,
             squares,
-            np.column_stack([side.tokens[at] for side, at in both]),
+            tokens,
             np.column_stack([side.several[at] for side, at in both]),
+            np.zeros(len(tokens)),
         )
 
     def author_scores(self, sides: Sides) -> Scores:
-        """Each side against each author in turn, whose offset stands for known texts of the usual length."""
-        squares, count = np.array([gram.diagonal() for gram in self._grams]) + _TINY, len(sides.tokens)
+        """Each side against each author in turn, whose offset stands for known texts. For raw ratios only."""
+        squares = np.array([gram.diagonal() for gram in self._grams]) + _TINY
         others = (sides.cohort.sum(2, keepdims=True) - sides.cohort).clip(0) / (
             len(self.cohort) - self.members
         )
         along = (sides.towards + squares / (self.authors - 1)) / np.sqrt(squares)
-        own = np.repeat(sides.squares + _TINY, self.authors, 0)
-
-        def rows(table: Floats | Doubles) -> Doubles:
-            return table.swapaxes(1, 2).reshape(-1, len(VIEWS)).astype(float)
-
+        normalised = (along / np.sqrt(others + _TINY)).swapaxes(1, 2).reshape(-1, len(VIEWS)).astype(float)
+        size = len(normalised)
         return Scores(
-            rows(along) / np.sqrt(own),
-            rows(along / np.sqrt(others + _TINY))[:, [*range(len(VIEWS)), 0]],
-            np.stack([own, np.tile(squares.T, (count, 1))], 1).astype(float),
-            np.column_stack(
-                [np.repeat(sides.tokens, self.authors), np.full(len(own), np.exp(self.sizes[1]))]
-            ),
-            np.column_stack([np.repeat(sides.several, self.authors), np.full(len(own), 0.5)]),
+            normalised[:, [*range(len(VIEWS)), 0]],
+            np.zeros(size),
+            np.zeros((size, len(VIEWS))),
+            np.zeros((size, 2, len(VIEWS))),
+            np.column_stack([np.repeat(sides.tokens, self.authors), np.full(size, np.exp(self.sizes[1]))]),
+            np.column_stack([np.repeat(sides.several, self.authors), np.full(size, 0.5)]),
+            np.zeros(size),
         )
 
     @cached_property
@@ -269,12 +288,12 @@ class Background:
     def _grams(self) -> list[Floats]:
         return [own @ own.T for own in self._split(self.offsets)]
 
-    def _products(self, first: Sides, second: Sides, rows: Indices, columns: Indices) -> Iterator[Floats]:
-        for here, there in zip(self._split(first.vectors), self._split(second.vectors), strict=True):
-            if len(rows) > 2 * max(len(here), len(there)):
-                yield (here @ there.T)[rows, columns]
-            else:
-                yield _dots(here[rows], there[columns])
+    def _products(self, first: Floats, second: Floats, rows: Indices, columns: Indices) -> Floats:
+        """(pairs, `VIEWS`)"""
+        views = zip(self._split(first), self._split(second), strict=True)
+        if len(rows) > 2 * max(len(first), len(second)):
+            return np.column_stack([(here @ there.T)[rows, columns] for here, there in views])
+        return np.column_stack([_dots(here[rows], there[columns]) for here, there in views])
 
     def _split(self, vectors: NDArray[Any]) -> list[NDArray[Any]]:
         return [vectors[..., start:stop] for start, stop in pairwise(self.edges)]
@@ -309,7 +328,12 @@ class Background:
     def _deviations(self, chunks: ChunkFeatures, pieces: Sequence[Indices]) -> Floats:
         vectors, tokens = self._pieces(chunks, pieces)
         vectors -= self._basis(tokens) @ self.means
-        return self._scaled(vectors)
+        return self._projected(self._scaled(vectors))
+
+    def _projected(self, vectors: Floats) -> Floats:
+        for view, axes in zip(self._split(vectors), self._split(self.nuisances), strict=True):
+            view -= (view @ axes.T) @ axes
+        return vectors
 
     def _scaled(self, deviations: Floats) -> Floats:
         limits = _WINSORISED / self.scales**2
@@ -322,6 +346,20 @@ def window(rows: Indices, size: int, rng: np.random.Generator) -> Indices:
     """So many neighbouring rows, or all."""
     start = int(rng.random() * (max(len(rows) - size, 0) + 1))
     return rows[start : start + size]
+
+
+def _trimmed(vectors: Floats) -> Floats:
+    sizes, kept = np.abs(vectors), int((1 - _TRIMMED) * vectors.shape[1])
+    return vectors * (sizes < np.partition(sizes, kept, 1)[:, [kept]]) if kept else vectors
+
+
+def _principal_axes(rows: Floats) -> Floats:
+    """The first `_NUISANCES`, or zeros for those that so few rows or columns cannot spare."""
+    axes, count = np.zeros((_NUISANCES, rows.shape[1]), np.float32), min(_NUISANCES, min(rows.shape) // 10)
+    if count:
+        found = eigh(rows @ rows.T, subset_by_index=(len(rows) - count, len(rows) - 1))[1].T @ rows
+        axes[:count] = found / np.sqrt(_dots(found, found) + _TINY)[:, None]
+    return axes
 
 
 def _users(chunks: ChunkFeatures, authors: Sequence[Indices]) -> NDArray[np.int32]:

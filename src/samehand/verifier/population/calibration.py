@@ -20,13 +20,18 @@ _VIEW_WEIGHTS = np.array([0.8, 0.7, 1.15, 1.15, 1.0])
 _HALF_SIGNAL = 500  # tokens
 _TRIALS_A_WORK = 6  # independent ones, of each class
 # The mean and the spread among populations of each weight in `_design`, and how they vary together.
-_MEAN = np.array([1.5, 0.16, -1.05, -0.66, -0.21, -0.38, 0, 0, 0, 0, 0])
+_MEAN = np.array([1.9, 0.4, -1.7, -1.1, -0.28, -0.42, -0.1, -0.1, 0, 0.1, 0.1])
 _SPREAD = np.array([0.25, 0.12, 0.3, 0.2, 0.06, 0.2, 0.25, 0.2, 0.25, 0.25, 0.25])
 _TOGETHER = np.array([0.8, 0.2, -1.3, -0.6, -0.06, -0.15, 0, 0, 0, 0, 0])
 _PRECISION = np.linalg.inv(np.diag(_SPREAD**2) + np.outer(_TOGETHER, _TOGETHER))
-_DISTANCE_MEAN = np.array([1.8, 0.2, -0.8, -0.5, -0.12, -0.25])
-_DISTANCE_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
-_MARGIN = 0.7  # log10 by which "same" may pass twice the ratio that the distance gives
+# Likewise for the calibrations of one score, which limit `same`.
+_LIMIT_MEAN = np.array([2.0, 0.4, -1.2, -0.9, -0.2, -0.25])
+_LIMIT_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
+# These were fitted on training authors and the benchmarks, with changed texts and references of other kinds.
+_TRIMMED_MARGIN = 0.3  # log10 by which `same` may pass the ratio of the trimmed score
+# A logistic regression of one author against strangers of another kind of writing, in log10: its intercept,
+# and its weights for the distance's log10 ratio and for the novelty of the encoder's vectors.
+_KIND_INTERCEPT, _KIND_DISTANCE, _KIND_ENCODER = 1.13, 0.46, -0.52
 _UNVALIDATED = 1.5  # the largest log10 ratio either way, without same-author trials
 _LARGEST = 2.5, 3.0
 
@@ -37,15 +42,15 @@ class PopulationCalibration:
     strangers: Doubles  # (3, views): their usual score, by the sides' lengths
     weights: Doubles
     covariance: Doubles  # of the weights, by Laplace's approximation
+    trimmed_strangers: Doubles  # (3, 1)
     usual_squares: Doubles  # (4, views): the log squared distance from the mean, by a side's length
-    distance_weights: Doubles
+    limit_weights: Doubles  # for the trimmed score, and for the distance
     bounds: Doubles  # the largest log10 ratio for "different" and for "same"
 
     @classmethod
     def fit(cls, trials: PopulationTrials, used: NDArray[np.bool_]) -> PopulationCalibration:
         used = np.append(used, used[0])
         scores, same, views = trials.scores, trials.same, _VIEW_WEIGHTS * used / (_VIEW_WEIGHTS @ used)
-        usual = _ridge(_lengths(scores).reshape(-1, 4), np.log(scores.squares).reshape(-1, len(VIEWS)), 1e-3)
         strangers = _ridge(_conditions(scores[~same]), scores.normalised[~same], 0.02)
         # Trials reuse texts, so together they count for no more than their works and authors can give.
         works, authors = len(np.unique(trials.works[same])), len(np.unique(trials.authors[same]))
@@ -53,13 +58,19 @@ class PopulationCalibration:
         sample_weight = _TRIALS_A_WORK * np.sqrt(works * authors) / counts
         design = _design(scores, views, strangers)
         weights, covariance = _logistic(design, same, sample_weight, _MEAN, _PRECISION)
-        distances = _distance_design(scores, views, usual)
-        distance_weights = _logistic(distances, same, sample_weight, _DISTANCE_MEAN, _DISTANCE_PRECISION)[0]
+        trimmed = _ridge(_conditions(scores[~same]), scores.trimmed[~same, None], 0.02)
+        usual = _ridge(_lengths(scores).reshape(-1, 4), np.log(scores.squares).reshape(-1, len(VIEWS)), 1e-3)
+        limit_weights = np.array(
+            [
+                _logistic(design, same, sample_weight, _LIMIT_MEAN, _LIMIT_PRECISION)[0]
+                for design in _limit_designs(scores, views, trimmed, usual)
+            ]
+        )
         # No ratio is larger than the number of independent trials that could have shown it wrong.
         writers = len(np.unique(trials.authors))
         counted = np.array([2 * works or np.inf, writers * (writers - 1) / 2])
         bounds = np.log10(1 + counted).clip(0.1, _LARGEST if works else _UNVALIDATED)
-        return cls(views, strangers, weights, covariance, usual, distance_weights, bounds)
+        return cls(views, strangers, weights, covariance, trimmed, usual, limit_weights, bounds)
 
     def raw_llr(self, scores: Scores) -> Doubles:
         return _design(scores, self.views, self.strangers) @ self.weights / _LN10
@@ -72,9 +83,17 @@ class PopulationCalibration:
         return self.limited(self.raw_llr(scores), scores)
 
     def limited(self, raw_llr: Doubles, scores: Scores) -> Doubles:
-        """What two sides share cancels in their distance, so "same" needs some support from that too."""
-        distance = _distance_design(scores, self.views, self.usual_squares) @ self.distance_weights / _LN10
-        limit = np.clip(2 * distance + _MARGIN, LEAST_LIMIT, self.bounds[1])
+        """`same` must also hold against a shared edition, and against a shared kind of writing.
+
+        The first hardly moves the trimmed score. The second cancels in the distance, and shows as novelty.
+        """
+        designs = _limit_designs(scores, self.views, self.trimmed_strangers, self.usual_squares)
+        trimmed, distance = np.einsum("lpw,lw->lp", designs, self.limit_weights) / _LN10
+        excess = np.log(scores.squares[..., 0]) - _lengths(scores) @ self.usual_squares[:, 0]
+        encoder = np.average(excess, 1, scores.tokens) * (self.views[0] > 0)
+        kind = _KIND_INTERCEPT + _KIND_DISTANCE * distance.clip(-2, 3) + _KIND_ENCODER * encoder
+        limit = np.minimum(trimmed + _TRIMMED_MARGIN, kind - scores.novelty)
+        limit = limit.clip(LEAST_LIMIT, self.bounds[1])
         return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))
 
     def interval(self, scores: Scores) -> Doubles:
@@ -128,11 +147,13 @@ def _lengths(scores: Scores) -> Doubles:
     return np.stack([np.ones_like(size), size, size**2, scores.several], -1)
 
 
-def _distance_design(scores: Scores, views: Doubles, usual_squares: Doubles) -> Doubles:
-    distances = scores.squares.sum(1) - 2 * scores.cosines * np.sqrt(scores.squares.prod(1))
+def _limit_designs(scores: Scores, views: Doubles, strangers: Doubles, usual_squares: Doubles) -> Doubles:
+    """For the trimmed score, and for the distance."""
+    trimmed = scores.trimmed - _conditions(scores) @ strangers[:, 0]
     usual = np.exp(_lengths(scores) @ usual_squares).sum(1)
     shares = views[:-1] + views[-1] * (np.arange(len(VIEWS)) == 0)
-    return _conditioned(-5 * np.log((distances / usual).clip(1e-3)) @ shares, scores)
+    nearness = -5 * np.log((scores.distances / usual).clip(1e-3)) @ shares
+    return np.stack([_conditioned(trimmed, scores), _conditioned(nearness, scores)])
 
 
 def _logistic(

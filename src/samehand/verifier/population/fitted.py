@@ -1,7 +1,7 @@
 """A fitted population, and the evidence that it gives on pairs of texts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indic
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.languages import ENGLISH, language_name
 from samehand.threads import in_batches
-from samehand.verifier.calibration import Doubles, as_limit, soft_minimum
+from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
@@ -21,7 +21,7 @@ from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
 from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
-from samehand.verifier.population.trials import LONGEST, PopulationTrials, tried_authors
+from samehand.verifier.population.trials import LONGEST, PopulationTrials, sample_sides, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own
 ENOUGH_WORDS = 150  # from the average writer; likewise
@@ -30,9 +30,6 @@ MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 _FEWEST_FEATURES = 100
 _REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
-# By so much, in log10, `same` may pass the model's own limit. The novelty checks miss some traits that two
-# texts share and the population lacks. Chosen on the benchmarks: at 1, 12% of such strangers got `same`.
-_MARGIN = 0.55
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
 
@@ -60,7 +57,6 @@ class PopulationEvidence:
 
     scores: Scores
     log10_lr: Doubles
-    limit: Doubles  # on it, for `same`
     trust: Doubles  # (pairs, `POPULATION_FLAGS`)
     weight: Doubles  # of this ratio against the model's own
     holders: NDArray[np.bool_]  # (pairs, writers): who has the case's own text
@@ -96,38 +92,53 @@ class FittedPopulation:
         encoding = extractor if reference.language == ENGLISH else None
         parts = list(in_batches(read, reference.writers.values(), lambda texts: sum(map(len, texts))))
         if not all(batch.words(batch.kept).all() for batch, _ in parts):
-            raise _too_little(reference)
-        frequent, rng = FrequentWords.of([outline for _, outline in parts]), np.random.default_rng(0)
+            raise _too_little(reference.name)
+        frequent = FrequentWords.of([outline for _, outline in parts])
         done = in_batches(features, parts, lambda part: len(part[0].tokens.text))
-        background, chunks = Background.fit(
-            ChunkFeatures.join([own for part in done for own in part]),
-            encoding.head if encoding else None,
-            rng,
-        )
-        if len(background.columns) < _FEWEST_FEATURES:
-            raise _too_little(reference)
-        folds = Folds.deal(tried_authors(chunks), rng)
-        trials = PopulationTrials.draw(background, folds, chunks, rng)
+        chunks = ChunkFeatures.join([chunks for part in done for chunks in part])
         summary = PopulationSummary(
             name=reference.name,
             writers=len(reference.writers),
             texts=sum(map(len, reference.writers.values())),
             words=int(chunks.words.sum()),
             labelled=reference.labelled,
-            validated=bool(trials.same.any()),
+            validated=False,
             language=reference.language,
             sha256=reference.sha256,
             notes=reference.notes,
         )
+        fingerprints = Fingerprints.of([batch for batch, _ in parts])
+        return cls.of_chunks(summary, tuple(reference.writers), frequent, chunks, fingerprints, extractor)
+
+    @classmethod
+    def of_chunks(
+        cls,
+        summary: PopulationSummary,
+        names: tuple[str, ...],
+        frequent: FrequentWords,
+        chunks: ChunkFeatures,
+        fingerprints: Fingerprints,
+        extractor: FeatureExtractor,
+    ) -> FittedPopulation:
+        """From the counted features, which is all that a population keeps of its texts."""
+        rng = np.random.default_rng(0)
+        background, chunks = Background.fit(
+            chunks, extractor.head if summary.language == ENGLISH else None, rng
+        )
+        if len(background.columns) < _FEWEST_FEATURES:
+            raise _too_little(summary.name)
+        folds = Folds.deal(tried_authors(chunks), rng)
+        novelty = Novelty.fit(background, chunks, sample_sides(chunks, rng))
+        trials = PopulationTrials.draw(background, folds, novelty, chunks, rng)
         return cls(
-            summary=summary,
-            names=tuple(reference.writers),
+            summary=replace(summary, validated=bool(trials.same.any())),
+            names=names,
             frequent=frequent,
             chunks=chunks,
             background=background,
             folds=folds,
-            novelty=Novelty.fit(background, chunks, rng),
-            fingerprints=Fingerprints.of([batch for batch, _ in parts]),
+            novelty=novelty,
+            fingerprints=fingerprints,
             trials=trials,
             calibration=PopulationCalibration.fit(trials, background.used),
             longest=(_REACH * np.quantile(trials.chunks, 0.9, axis=0)).astype(np.intp).clip(2, LONGEST),
@@ -139,14 +150,12 @@ class FittedPopulation:
         pairs: PairFeatures,
         extractor: FeatureExtractor,
         one_kind: Doubles,
-        support: Doubles,
         without: NDArray[np.bool_] | None = None,
     ) -> PopulationEvidence:
         """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
 
         So are those marked in `without`, which has a row for each pair. `one_kind` is the model's trust that
         both sides are one kind of writing: among several kinds, a change of kind passes for one of author.
-        `support` is what the model's distance gives for `same`.
         """
         batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
@@ -167,7 +176,8 @@ class FittedPopulation:
 
         folds = self.folds.covering(left_out, holders | suspected[:, 1] if without is None else without)
         scores = self._scores(chunks, (first, second), folds, left_out)
-        trust = self.novelty.trust(chunks, sides[::2], sides[1::2])
+        questioned, known = (self.novelty.measure(chunks, sides[at::2]) for at in (0, 1))
+        scores, trust = replace(scores, novelty=questioned.shared(known)), questioned.trust(known)
         trust = np.column_stack([trust, one_kind if background.is_grouped else np.ones(len(trust))])
         weight = (
             trust.min(1)
@@ -176,9 +186,8 @@ class FittedPopulation:
             * np.interp(scores.tokens.min(1), _SHORT, (0, 1))
             * (pairs.languages == self.summary.language).all(1)
         )
-        limit = as_limit(support + _MARGIN)
-        log10_lr = held_to(self.calibration.log10_lr(scores), limit)
-        return PopulationEvidence(scores, log10_lr, limit, trust, weight, holders, fits, suspected)
+        log10_lr = self.calibration.log10_lr(scores)
+        return PopulationEvidence(scores, log10_lr, trust, weight, holders, fits, suspected)
 
     def _scores(
         self, chunks: ChunkFeatures, whole: tuple[Sides, Sides], folds: Indices, left_out: NDArray[np.bool_]
@@ -207,12 +216,8 @@ class FittedPopulation:
         return self.calibration.member_llr(scores).reshape(len(sides.tokens), -1)
 
 
-def held_to(log10_lr: Doubles, limit: Doubles) -> Doubles:
-    return np.where(log10_lr > 0, soft_minimum(np.abs(log10_lr), limit), log10_lr)
-
-
-def _too_little(reference: Reference) -> SamehandError:
+def _too_little(name: str) -> SamehandError:
     return SamehandError(
-        f"{reference.name}: the writers have too few words in common to learn what is usual among them.\n"
+        f"{name}: the writers have too few words in common to learn what is usual among them.\n"
         "Give running prose in one language, a few hundred words or more from each writer."
     )

@@ -120,9 +120,7 @@ def weigh(
         return Weighed(pairs, model.ratios(pairs), None)
     ratios = model.ratios(pairs)
     one_kind = ratios.trust[..., NOVELTY_FLAGS.index("registers")].min(1)
-    evidence = model.population.evidence(
-        batch, pairs, model.extractor, one_kind, model.support_for_same(pairs), without
-    )
+    evidence = model.population.evidence(batch, pairs, model.extractor, one_kind, without)
     return Weighed(pairs, blend(ratios, evidence, model.population), evidence)
 
 

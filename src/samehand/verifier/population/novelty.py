@@ -12,17 +12,37 @@ import numpy as np
 from samehand.features.chunk_features import ChunkFeatures, Indices
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.population.background import VIEWS, Background
-from samehand.verifier.population.trials import sample_sides
 
 POPULATION_FLAGS = ("shared", "questioned", "known", "registers")  # the last is the model's to judge
 
-_SIDES = 800
 _COMMONEST = 50, 200  # patterns
-# For the registers and each number of patterns: the log mean product of two sides' standard scores at which
-# trust begins to fall, and at which none is left. Set on training authors against references of other kinds.
-_SHARED = (0.2, 0.8), (0.3, 0.9), (0.0, 0.5)
-_TOGETHER = -0.2, 0.2  # likewise, for two parts of the registers' and one of all the patterns'
-_ALONE = 1.3, 1.9  # likewise, for one side's squares
+# Of the log mean square of a side's standard scores, for the registers and for all those patterns. They are
+# from the regression that limits `same`, so novelty is in log10.
+_WEIGHTS = 0.55, 2.07
+# Where trust begins to fall, and where none is left: for a pair's novelty, and a side's log mean square.
+_SHARED, _ALONE = (1.5, 2.3), (1.3, 1.9)
+
+
+@dataclass(frozen=True)
+class SideNovelty:
+    """One row a side."""
+
+    sizes: Doubles  # the log mean square of its standard scores: for the registers, and each of `_COMMONEST`
+    tokens: Doubles
+
+    def __getitem__(self, rows: Indices) -> SideNovelty:
+        return SideNovelty(self.sizes[rows], self.tokens[rows])
+
+    def shared(self, other: SideNovelty) -> Doubles:
+        """Row by row. The longer side shows better what kind of writing a pair is."""
+        return np.average(
+            [side.sizes[:, [0, -1]] @ _WEIGHTS for side in (self, other)], 0, [self.tokens, other.tokens]
+        )
+
+    def trust(self, known: SideNovelty) -> Doubles:
+        """For each pair and all but the last of the `POPULATION_FLAGS`, from 1 (ordinary) to 0."""
+        alone = (np.interp(side.sizes.max(1), _ALONE, (1, 0)) for side in (self, known))
+        return np.column_stack([np.interp(self.shared(known), _SHARED, (1, 0)), *alone])
 
 
 @dataclass(frozen=True)
@@ -33,42 +53,25 @@ class Novelty:
     longest: Doubles  # (1,): in tokens, of the sides that these were fitted to
 
     @classmethod
-    def fit(cls, background: Background, chunks: ChunkFeatures, rng: np.random.Generator) -> Novelty:
+    def fit(cls, background: Background, chunks: ChunkFeatures, sides: Sequence[Indices]) -> Novelty:
+        """To some sides of all sizes."""
         view = VIEWS.index("patterns")
         patterns = np.arange(*background.edges[view : view + 2] - background.edges[1])
         columns = patterns[np.argsort(-chunks.counts.sum(0)[patterns], kind="stable")[: _COMMONEST[-1]]]
         start = cls(columns, np.zeros(0), np.zeros(0), np.zeros(0))
-        markers, tokens = start._markers(chunks, sample_sides(chunks, _SIDES, rng))
+        markers, tokens = start._markers(chunks, sides)
         basis, weights = _basis(tokens), (tokens / (tokens + 300))[:, None]
         means = np.linalg.pinv(basis * weights**0.5, 1e-3) @ (markers * weights**0.5)
         variances = np.linalg.pinv(basis[:, :2] * weights, 1e-3) @ ((markers - basis @ means) ** 2 * weights)
         return replace(start, means=means, variances=variances.clip(0), longest=tokens.max(keepdims=True))
 
-    def trust(
-        self, chunks: ChunkFeatures, questioned: Sequence[Indices], known: Sequence[Indices]
-    ) -> Doubles:
-        """For each pair and all but the last of the `POPULATION_FLAGS`, from 1 (ordinary) to 0."""
-        first, second = self._standard(chunks, questioned), self._standard(chunks, known)
-        axes, trust = chunks.registers.shape[1], np.ones((len(first), len(POPULATION_FLAGS) - 1))
-        groups = slice(axes), *(slice(axes, axes + count) for count in _COMMONEST)
-        sharing = []
-        for group, shared in zip(groups, _SHARED, strict=True):
-            here, there = first[:, group], second[:, group]
-            if here.size:
-                products = (here * there).clip(0), here**2, there**2
-                sizes = [np.log(own.mean(1) + 1e-9) for own in products]
-                ramps = zip(sizes, (shared, _ALONE, _ALONE), strict=True)
-                trust = np.minimum(trust, np.column_stack([np.interp(*own, (1, 0)) for own in ramps]))
-                sharing.append(sizes[0])
-        if axes:  # a neighbouring kind of writing is a little odd in both ways, and very odd in neither
-            together = np.interp((2 * sharing[0] + sharing[-1]) / 3, _TOGETHER, (1, 0))
-            trust[:, 0] = np.minimum(trust[:, 0], together)
-        return trust
-
-    def _standard(self, chunks: ChunkFeatures, sides: Sequence[Indices]) -> Doubles:
+    def measure(self, chunks: ChunkFeatures, sides: Sequence[Indices]) -> SideNovelty:
         markers, tokens = self._markers(chunks, sides)
-        basis = _basis(np.minimum(tokens, self.longest))
-        return (markers - basis @ self.means) / np.sqrt(basis[:, :2] @ self.variances + 1e-9)
+        basis, axes = _basis(np.minimum(tokens, self.longest)), chunks.registers.shape[1]
+        squares = (markers - basis @ self.means) ** 2 / (basis[:, :2] @ self.variances + 1e-9)
+        groups = squares[:, :axes], *(squares[:, axes : axes + count] for count in _COMMONEST)
+        sizes = [np.log(group.mean(1) + 0.01) if group.size else np.zeros(len(sides)) for group in groups]
+        return SideNovelty(np.column_stack(sizes), tokens)
 
     def _markers(self, chunks: ChunkFeatures, sides: Sequence[Indices]) -> tuple[Doubles, Doubles]:
         adding = chunks.adding(sides)

@@ -11,7 +11,7 @@ from safetensors.numpy import load, save
 from scipy.sparse import csr_array
 
 from samehand.errors import SamehandError
-from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indices
+from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, FrequentWords, Indices
 from samehand.files import replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier import storage
@@ -79,11 +79,30 @@ def load_model(source: storage.ModelSource = None) -> Model:
         arrays: dict[str, Any] = load(data)
         shape = len(arrays["bounds"]) - 1, len(arrays["background.columns"])
         counts = arrays["counts"].astype(np.float32), arrays["columns"].astype(np.int32), arrays["bounds"]
-        parts = from_arrays(_Arrays, arrays | {"chunks.counts": csr_array(counts, shape)})
+        arrays["chunks.counts"], names = csr_array(counts, shape), tuple(described["names"])
         summary = PopulationSummary(**described["summary"] | {"notes": tuple(described["summary"]["notes"])})
-        return AdaptedModel.of(model, FittedPopulation(summary, tuple(described["names"]), **vars(parts)))
+        if "background.nuisances" not in arrays:
+            return AdaptedModel.of(model, _refitted(arrays, summary, names, model))
+        return AdaptedModel.of(model, FittedPopulation(summary, names, **vars(from_arrays(_Arrays, arrays))))
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise SamehandError(
             f"{display_name(place)}: the model is damaged ({getattr(error, 'strerror', '') or error}).\n"
             "Copy its folder again, or train it again."
         ) from error
+
+
+def _refitted(
+    arrays: dict[str, Any], summary: PopulationSummary, names: tuple[str, ...], model: Model
+) -> FittedPopulation:
+    """A population of format 3, from the counts that it holds."""
+    counts = arrays["chunks.counts"]
+    hashed = counts.data, arrays["background.columns"][counts.indices], counts.indptr
+    arrays["chunks.counts"] = csr_array(hashed, (counts.shape[0], len(COUNTED_VIEWS) << VIEW_BITS))
+    return FittedPopulation.of_chunks(
+        summary,
+        names,
+        from_arrays(FrequentWords, arrays, "frequent."),
+        from_arrays(ChunkFeatures, arrays, "chunks."),
+        from_arrays(Fingerprints, arrays, "fingerprints."),
+        model.extractor,
+    )

@@ -1,7 +1,7 @@
 """Trials among a population's own authors, each scored against a background without its authors."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 from samehand.features.chunk_features import ChunkFeatures, Indices
 from samehand.verifier.population.background import Background, Scores, window
 from samehand.verifier.population.folds import Folds
+from samehand.verifier.population.novelty import Novelty
 
 LONGEST = 64, 128  # chunks on the questioned side and on the known one
 FEWEST_AUTHORS = 4  # with several works, for same-author trials to be drawn
 
 _CASES, _STRANGERS = 600, 6  # known sides, and strangers' texts for each
+_SAMPLED = 400  # cases
 _SHORTEST = 3  # chunks; shorter works are joined
 
 
@@ -42,6 +44,7 @@ class PopulationTrials:
         cls,
         background: Background,
         folds: Folds,
+        novelty: Novelty,
         chunks: ChunkFeatures,
         rng: np.random.Generator,
         shape: Shape | None = None,
@@ -65,11 +68,13 @@ class PopulationTrials:
             ]
             rows = _pairing(authors, rng)
             nobody = np.zeros((len(rows), unfamiliar.authors), bool)
+            scores = unfamiliar.scores(sides[0], sides[1], (rows[:, 0], rows[:, 1]), nobody)
+            questioned, known = (novelty.measure(chunks, side) for side in zip(*cases, strict=True))
             words = np.array([[chunks.words[side].sum() for side in case] for case in cases])
             sizes = np.array([list(map(len, case)) for case in cases])
             parts.append(
                 cls(
-                    unfamiliar.scores(sides[0], sides[1], (rows[:, 0], rows[:, 1]), nobody),
+                    replace(scores, novelty=questioned[rows[:, 0]].shared(known[rows[:, 1]])),
                     authors[rows],
                     np.full(len(rows), fold),
                     np.array([chunks.texts[questioned[0]] for questioned, _ in cases])[rows[:, 0]],
@@ -102,10 +107,10 @@ def works_by_author(chunks: ChunkFeatures) -> list[list[Indices]]:
     return [np.split(own, np.flatnonzero(np.diff(chunks.texts[own])) + 1) for own in chunks.by_passage()]
 
 
-def sample_sides(chunks: ChunkFeatures, count: int, rng: np.random.Generator) -> list[Indices]:
-    """So many questioned and known sides of all sizes, from each author in turn."""
+def sample_sides(chunks: ChunkFeatures, rng: np.random.Generator) -> list[Indices]:
+    """Questioned and known sides of all sizes, from each author in turn."""
     works = works_by_author(chunks)
-    return [side for at in range(count // 2) for side in _case(works[at % len(works)], _any_shape(rng), rng)]
+    return [side for at in range(_SAMPLED) for side in _case(works[at % len(works)], _any_shape(rng), rng)]
 
 
 def _pairing(authors: Indices, rng: np.random.Generator) -> Indices:

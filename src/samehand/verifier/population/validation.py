@@ -19,6 +19,7 @@ def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr
     trials = PopulationTrials.draw(
         population.background,
         population.folds,
+        population.novelty,
         population.chunks,
         np.random.default_rng(1),
         shape,
