@@ -30,14 +30,14 @@ def test_systems_are_ranked_on_the_same_folds_and_tested_in_pairs(table):
 
 def test_a_pairs_own_label_never_shapes_its_answer(table, labelled_pairs, monkeypatch):
     from samehand.analysis import race as module
-    from samehand.analysis.plans import Division
+    from samehand.analysis.plans import Splits
 
-    monkeypatch.setattr(module, "divide", lambda *_: Division([[(np.arange(80), np.arange(80, 120))]]))
+    monkeypatch.setattr(module, "divide", lambda *_: Splits([[(np.arange(80), np.arange(80, 120))]]))
     labels, systems = labelled_pairs[1], choose_systems(recipes=["verifier", "char-ngrams"])
     for system in systems:
         true, flipped = (
-            race([system], table(own)).answers[0]
-            for own in (labels, labels[:80] + [1 - one for one in labels[80:]])
+            race([system], table(label_set)).answers[0]
+            for label_set in (labels, labels[:80] + [1 - one for one in labels[80:]])
         )
         assert (true.decisions == flipped.decisions).all() and (true.log10_lr == flipped.log10_lr).all()
 
@@ -48,7 +48,7 @@ def test_shuffles_slices_and_named_authors_are_all_used(table, labelled_pairs):
     (found,) = race(choose_systems(), pairs, Plan(folds=2, repeats=2), by=["SITE", "year", "length"]).systems
     assert found.authors_apart and found.pairs == 120 and np.sum(found.confusion) == 240
     assert set(found.shuffles) == {"macro_f1", "auc"}
-    assert [(own.name, own.pairs) for own in found.slices["SITE"]] == [("a", 60), ("b", 60)]
+    assert [(part.name, part.pairs) for part in found.slices["SITE"]] == [("a", 60), ("b", 60)]
     assert found.slices["year"][0].name == "1900–1923"
 
 

@@ -83,7 +83,11 @@ def test_a_zip_that_is_cut_short_empty_or_too_large_is_refused(save, zipped, mon
 def test_a_zip_stands_for_its_files_where_texts_are_passed(save, zipped):
     path = save("known/more.zip", zipped(FILES))
     for source in path, path.parent:
-        assert [own.text for own in as_documents(source, "known text")] == ["Rain.", "Sun.", "Snow."]
+        assert [document.text for document in as_documents(source, "known text")] == [
+            "Rain.",
+            "Sun.",
+            "Snow.",
+        ]
     assert as_document(save("one.zip", zipped({"a.txt": "Hail."})), "The text").text == "Hail."
     with pytest.raises(SamehandError, match="holds 3 files, where one document is needed"):
         as_document(path, "The text")

@@ -4,9 +4,9 @@ import pytest
 from samehand.metrics.folds import folds, holdout
 
 
-def pairs_among(people, seed):
+def pairs_among(author_ids, seed):
     rng = np.random.default_rng(seed)
-    authors = rng.integers(people, size=(600, 2))
+    authors = rng.integers(author_ids, size=(600, 2))
     authors[:150, 1] = authors[:150, 0]
     return (authors[:, 0] == authors[:, 1]).astype(int), authors
 
@@ -14,8 +14,8 @@ def pairs_among(people, seed):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("people", [40, 5000])
 @pytest.mark.parametrize("count", [2, 5])
-def test_each_pair_is_scored_once_by_a_model_that_saw_neither_author(people, count, seed):
-    labels, authors = pairs_among(people, seed)
+def test_each_pair_is_scored_once_by_a_model_that_saw_neither_author(author_ids, count, seed):
+    labels, authors = pairs_among(author_ids, seed)
     splits = folds(labels, count, seed, authors)
     assert sorted(np.concatenate([test for _, test in splits])) == list(range(600))
     for train, test in splits:

@@ -5,7 +5,7 @@ from sklearn import metrics as reference
 
 from samehand import metrics
 from samehand.metrics.curves import reliability, tippett
-from samehand.metrics.effect_sizes import Contrast
+from samehand.metrics.effect_sizes import EffectSize
 
 
 def drawn(seed, size=300):
@@ -17,24 +17,26 @@ def drawn(seed, size=300):
 @pytest.mark.parametrize("seed", range(5))
 def test_measures_agree_with_scikit_learn_and_scipy_even_with_ties(seed):
     labels, scores = drawn(seed)
-    scores, said, chances = scores.round(1), (scores > 0).astype(int), stats.norm.cdf(scores)
+    scores, predicted, chances = scores.round(1), (scores > 0).astype(int), stats.norm.cdf(scores)
     assert metrics.auc(labels, scores) == pytest.approx(reference.roc_auc_score(labels, scores))
-    assert metrics.macro_f1(labels, said) == pytest.approx(reference.f1_score(labels, said, average="macro"))
-    assert metrics.f1(labels, said) == pytest.approx(reference.f1_score(labels, said))
-    assert metrics.f05u(labels, chances) == pytest.approx(reference.fbeta_score(labels, said, beta=0.5))
+    assert metrics.macro_f1(labels, predicted) == pytest.approx(
+        reference.f1_score(labels, predicted, average="macro")
+    )
+    assert metrics.f1(labels, predicted) == pytest.approx(reference.f1_score(labels, predicted))
+    assert metrics.f05u(labels, chances) == pytest.approx(reference.fbeta_score(labels, predicted, beta=0.5))
     assert metrics.brier(labels, chances) == pytest.approx(1 - reference.brier_score_loss(labels, chances))
     assert np.allclose(
         metrics.roc(labels, scores), reference.roc_curve(labels, scores, drop_intermediate=False)[:2]
     )
     assert metrics.min_cllr(labels, scores) <= metrics.cllr(labels, scores)
     expected = stats.mannwhitneyu(scores[labels == 1], scores[labels == 0]).statistic
-    assert Contrast.of(labels, scores).mann_whitney_u == pytest.approx(expected)
+    assert EffectSize.of(labels, scores).mann_whitney_u == pytest.approx(expected)
 
 
 def test_the_equal_error_rate_of_two_normals_is_the_textbooks():
     labels, scores = drawn(0, 50_000)
     assert metrics.eer(labels, scores) == pytest.approx(stats.norm.cdf(-0.5), abs=0.01)
-    assert [metrics.eer(labels, own) for own in (labels, 0 * labels)] == [0, 0.5]
+    assert [metrics.eer(labels, scores) for scores in (labels, 0 * labels)] == [0, 0.5]
 
 
 def test_pan_rewards_no_answer_as_worked_by_hand():
@@ -47,9 +49,9 @@ def test_scoring_the_same_pairs_again_does_not_narrow_an_interval():
     labels, scores = drawn(1)
     once = metrics.bootstrap(metrics.auc, labels, scores)
     tiled = (np.tile(column, 4) for column in (labels, scores))
-    again = metrics.bootstrap_all(lambda *own: {"": metrics.auc(*own)}, *tiled, pairs=np.tile(range(300), 4))[
-        ""
-    ]
+    again = metrics.bootstrap_all(
+        lambda *arrays: {"": metrics.auc(*arrays)}, *tiled, pairs=np.tile(range(300), 4)
+    )[""]
     assert once.low < once.value < once.high
     assert again.high - again.low == pytest.approx(once.high - once.low, rel=0.1)
 

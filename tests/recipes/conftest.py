@@ -87,8 +87,8 @@ def tiny(tmp_path_factory, need):
                 "num_attention_heads": 2,
                 "vocab_size": len(words),
             }
-            own = {"bos_token_id": 3, "eos_token_id": 3} if kind == "gpt2" else {"intermediate_size": 16}
-            config = transformers.AutoConfig.for_model(kind, max_position_embeddings=70, **sizes, **own)
+            options = {"bos_token_id": 3, "eos_token_id": 3} if kind == "gpt2" else {"intermediate_size": 16}
+            config = transformers.AutoConfig.for_model(kind, max_position_embeddings=70, **sizes, **options)
             torch.manual_seed(0)
             transformers.AutoModel.from_config(config).save_pretrained(root / kind)
         return str(root / kind)

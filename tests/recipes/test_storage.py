@@ -47,12 +47,12 @@ def test_a_function_in_a_saved_recipe_is_never_loaded(easy, tmp_path):
 
 
 def test_a_users_own_block_loads_only_when_they_vouch_for_it(easy, tmp_path, monkeypatch):
-    own = type("OwnBlock", (Overlap,), {"__module__": "json"})
-    monkeypatch.setattr(json, "OwnBlock", own, raising=False)
-    make_recipe("mix", blocks=[own()]).fit(easy.X, easy.y).save(tmp_path / "saved")
+    custom = type("OwnBlock", (Overlap,), {"__module__": "json"})
+    monkeypatch.setattr(json, "OwnBlock", custom, raising=False)
+    make_recipe("mix", blocks=[custom()]).fit(easy.X, easy.y).save(tmp_path / "saved")
     with pytest.raises(SamehandError, match="trusted"):
         load_recipe(tmp_path / "saved")
-    assert load_recipe(tmp_path / "saved", trusted=[own]).score(easy.test, easy.truth) > 0.8
+    assert load_recipe(tmp_path / "saved", trusted=[custom]).score(easy.test, easy.truth) > 0.8
 
 
 def test_a_tree_that_points_outside_itself_is_refused(easy, tmp_path):

@@ -13,9 +13,9 @@ from sklearn.svm import LinearSVC
 from samehand import SamehandError
 from samehand.metrics import auc
 from samehand.recipes import RECIPES, load_recipe, make_recipe
+from samehand.recipes.base import RecipeWarning
 from samehand.recipes.blocks.counts import COUNTED
 from samehand.recipes.blocks.surface import Style
-from samehand.recipes.part import RecipeWarning
 
 TUNING = "epochs=12 rate=0.01 batch=8"
 # Each with what it needs. {bert} and the like stand for tiny models' folders.
@@ -89,10 +89,10 @@ def test_it_learns_and_answers_alike_alone_and_after_loading(case, easy, many_wr
 
 
 def test_scikit_learn_can_cross_validate_it_with_the_callers_own_labels(easy):
-    spelt = np.array(["different", "same"])[easy.y]
+    format_value = np.array(["different", "same"])[easy.y]
     assert (
         cross_val_score(
-            make_recipe("char-ngrams"), [" [SNIPPET] ".join(pair) for pair in easy.X], spelt, cv=2
+            make_recipe("char-ngrams"), [" [SNIPPET] ".join(pair) for pair in easy.X], format_value, cv=2
         ).min()
         > 0.9
     )
@@ -133,7 +133,7 @@ def test_contributions_add_up_to_the_ratio(easy, tiny):
     parts = recipe.contributions(easy.test)
     unbounded = recipe.calibration_.slope_ * recipe.raw_scores(easy.test)
     assert len(parts[0]) == 7
-    assert np.ptp(unbounded - [sum(own.values()) for own in parts]) < 1e-9
+    assert np.ptp(unbounded - [sum(part.values()) for part in parts]) < 1e-9
 
 
 @pytest.mark.parametrize(

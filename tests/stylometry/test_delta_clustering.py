@@ -21,7 +21,9 @@ def by_formula(table, distance):
     """One term at a time, as stylo's dist.delta, dist.eder, dist.wurzburg and dist.minmax define them."""
     n = len(table[0])
     columns = list(zip(*table, strict=True))
-    z = [[(f - mean(own)) / stdev(own) for f, own in zip(row, columns, strict=True)] for row in table]
+    z = [
+        [(f - mean(column)) / stdev(column) for f, column in zip(row, columns, strict=True)] for row in table
+    ]
     formula = {
         "burrows": lambda a, b: sum(abs(a[i] - b[i]) for i in range(n)) / n,
         "eder": lambda a, b: sum(abs(a[i - 1] - b[i - 1]) * (n - i + 2) / n for i in range(1, n + 1)),
@@ -45,14 +47,17 @@ def test_each_tree_of_a_range_is_that_of_its_own_number_of_words(corpus):
     result = delta_cluster(corpus, DeltaSettings([3, 6, 40], distance="eder"))
     alone = [delta_cluster(corpus, DeltaSettings(count, distance="eder")) for count in (3, 6, 40)]
     branches = [
-        {frozenset(own.documents[t] for t in texts) for texts in own.tree.members[9:-1]} for own in alone
+        {frozenset(tree.documents[t] for t in texts) for texts in tree.tree.members[9:-1]} for tree in alone
     ]
-    shares = {branch: mean(branch in own for own in branches) for branch in set().union(*branches)}
+    shares = {
+        branch: mean(branch in tree_branches for tree_branches in branches)
+        for branch in set().union(*branches)
+    }
     expected = {branch: share for branch, share in shares.items() if share > 0.5}
     assert len(expected) < len(shares)
     assert {frozenset(texts): share for texts, share in result.branches} == pytest.approx(expected)
-    assert result.distances == pytest.approx(sum(own.distances for own in alone) / 3)
-    assert sum(result.edges()["Weight"]) == sum(sum(own.edges()["Weight"]) for own in alone)
+    assert result.distances == pytest.approx(sum(tree.distances for tree in alone) / 3)
+    assert sum(result.edges()["Weight"]) == sum(sum(tree.edges()["Weight"]) for tree in alone)
 
 
 @pytest.mark.parametrize(("features", "size"), [("words", 1), ("characters", 3)])

@@ -94,7 +94,10 @@ def page(browser, server):
     page, strays = browser.new_page(), []
     page.set_default_timeout(60_000)
     page.on("pageerror", strays.append)
-    page.on("dialog", lambda own: own.type == "beforeunload" or (strays.append(own.message), own.dismiss()))
+    page.on(
+        "dialog",
+        lambda dialog: dialog.type == "beforeunload" or (strays.append(dialog.message), dialog.dismiss()),
+    )
     page.on("console", lambda line: "Content Security Policy" in line.text and strays.append(line.text))
     local = "http://127.0.0.1:", "blob:", "data:"
     page.on("request", lambda request: request.url.startswith(local) or strays.append(request.url))

@@ -165,17 +165,17 @@ def test_changing_the_input_leaves_a_job_running_and_marks_its_result(page, user
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
 def test_a_closed_terminal_deletes_the_uploads_and_the_page_says_what_happened(page, user, serving, samples):
-    with serving() as own:
-        page.goto(own.url)
+    with serving() as running:
+        page.goto(running.url)
         user.open("Predict")
         with page.expect_response("**/api/jobs/*"):
             user.press("A tiny contest")
-        assert list(own.scratch.rglob("train.csv"))
-        own.process.send_signal(signal.SIGHUP)
-        own.process.wait()
-    assert (list(own.scratch.iterdir()), own.log.read_text()) == ([], "")
+        assert list(running.scratch.rglob("train.csv"))
+        running.process.send_signal(signal.SIGHUP)
+        running.process.wait()
+    assert (list(running.scratch.iterdir()), running.log.read_text()) == ([], "")
     expect(page.locator("#predict .general")).to_contain_text("samehand is not answering")
-    with serving(port=own.url.rsplit(":", 1)[1]):
+    with serving(port=running.url.rsplit(":", 1)[1]):
         expect(page.locator("#predict .general")).to_contain_text("has lost this job")
 
 

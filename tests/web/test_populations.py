@@ -33,7 +33,9 @@ def test_an_unusable_reference_is_blamed(server, reference):
 
 
 def test_a_folder_of_reference_texts_gives_the_librarys_answer(page, user, server, others, write_as):
-    files = {f"others/{name}/{n}.txt": text for name, own in others.items() for n, text in enumerate(own)}
+    files = {
+        f"others/{name}/{n}.txt": text for name, written in others.items() for n, text in enumerate(written)
+    }
     page.locator("#compare").get_by_text("Options:").click()
     user.drop("Reference texts", user.write(files) / "others")
     expect(user.field("Reference texts")).to_contain_text("10 authors, 30 texts")
@@ -58,7 +60,9 @@ def test_a_class_is_screened_from_its_downloads(page, user, others, write_as, tm
     new = {name: write_as(n, 400, 9) for n, name in enumerate(others, 1)} | {"Writer 3": write_as(77, 400, 0)}
     user.open("Screen")
     for term in range(3):
-        user.pick("Earlier texts", download(term + 1, {name: own[term] for name, own in others.items()}))
+        user.pick(
+            "Earlier texts", download(term + 1, {name: written[term] for name, written in others.items()})
+        )
     user.drop("New texts", download(4, new))
     expect(user.field("Earlier texts")).to_contain_text("10 authors, 30 texts")
     expect(user.field("New texts")).to_contain_text("Moodle")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samehand.analysis.plans import Division
+from samehand.analysis.plans import Splits
 from samehand.analysis.slices import Groups, Slice, measure_slices
-from samehand.analysis.systems import Rows, Scored
-from samehand.array_types import Doubles
+from samehand.analysis.systems import FoldScores
+from samehand.array_types import Doubles, Integers
 from samehand.metrics import (
     Interval,
     auc,
@@ -19,8 +19,8 @@ from samehand.metrics import (
     min_cllr,
     pan_measures,
     precision,
+    prediction_interval,
     recall,
-    spread,
 )
 from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.model import probability
@@ -30,19 +30,19 @@ _MOST_IMPORTANCES = 20
 
 
 @dataclass(frozen=True)
-class Answers:
+class HeldOutScores:
     """One row for each time that a pair was scored."""
 
-    rows: Rows  # which of the good rows
-    repeats: Rows
-    labels: Rows
+    rows: Integers  # which of the good rows
+    repeats: Integers
+    labels: Integers
     log10_lr: Doubles
     probabilities: Doubles
-    decisions: Rows
+    decisions: Integers
 
     @classmethod
-    def of(cls, division: Division, labels: Rows, parts: list[Scored]) -> Answers:
-        tests = [(repeat, test) for repeat, splits in enumerate(division.repeats) for _, test in splits]
+    def of(cls, splitting: Splits, labels: Integers, parts: list[FoldScores]) -> HeldOutScores:
+        tests = [(repeat, test) for repeat, splits in enumerate(splitting.repeats) for _, test in splits]
         rows = np.concatenate([test for _, test in tests])
         repeats = np.concatenate([np.full(len(test), repeat) for repeat, test in tests])
         order = np.lexsort((rows, repeats))
@@ -84,11 +84,11 @@ class Evaluation:
     warnings: list[str]
 
 
-def measure_answers(
+def evaluate_scores(
     name: str,
-    division: Division,
-    answers: Answers,
-    parts: list[Scored],
+    splitting: Splits,
+    answers: HeldOutScores,
+    parts: list[FoldScores],
     slices: dict[str, Groups],
     seconds: float,
     warnings: list[str],
@@ -96,23 +96,23 @@ def measure_answers(
     labels, ratios, decisions = answers.labels, answers.log10_lr, answers.decisions
     found = bootstrap_all(_measures, labels, ratios, decisions, pairs=answers.rows)
     classes = {}
-    for label, own in enumerate(CLASSES):
+    for label, class_name in enumerate(CLASSES):
         towards = ratios[labels == label] * (2 * label - 1)
-        classes[own] = ClassResult(
+        classes[class_name] = ClassResult(
             len(set(answers.rows[labels == label])),
-            found[f"{own} precision"],
-            found[f"{own} recall"],
-            found[f"{own} f1"],
+            found[f"{class_name} precision"],
+            found[f"{class_name} recall"],
+            found[f"{class_name} f1"],
             float((towards >= DECISIVE).mean()),
             float((towards <= -DECISIVE).mean()),
         )
-    shuffles = [answers.repeats == repeat for repeat in range(len(division.repeats))]
+    shuffles = [answers.repeats == repeat for repeat in range(len(splitting.repeats))]
     return Evaluation(
         model=name,
         pairs=len(set(answers.rows)),
-        folds=division.folds,
-        method=division.method,
-        authors_apart=division.authors_apart,
+        folds=splitting.folds,
+        method=splitting.method,
+        authors_apart=splitting.authors_apart,
         macro_f1=found["macro_f1"],
         auc=found["auc"],
         eer=found["eer"],
@@ -122,12 +122,15 @@ def measure_answers(
         classes=classes,
         confusion=np.bincount(2 * labels + decisions, minlength=4).reshape(2, 2).tolist(),
         shuffles={
-            measure.__name__: spread([measure(labels[own], column[own]) for own in shuffles])
+            measure.__name__: prediction_interval(
+                [measure(labels[in_shuffle], column[in_shuffle]) for in_shuffle in shuffles]
+            )
             for measure, column in ((macro_f1, decisions), (auc, ratios))
             if len(shuffles) > 1
         },
         slices={
-            by: measure_slices(own, answers.rows, labels, ratios, decisions) for by, own in slices.items()
+            by: measure_slices(slice_groups, answers.rows, labels, ratios, decisions)
+            for by, slice_groups in slices.items()
         },
         importances=_largest([part.importances for part in parts]),
         losses=parts[0].losses,
@@ -136,14 +139,16 @@ def measure_answers(
     )
 
 
-def _measures(labels: Rows, log10_lr: Doubles, decisions: Rows) -> dict[str, float]:
+def _measures(labels: Integers, log10_lr: Doubles, decisions: Integers) -> dict[str, float]:
     found = {measure.__name__: measure(labels, log10_lr) for measure in (auc, eer, cllr, min_cllr)}
     found["macro_f1"] = macro_f1(labels, decisions)
     found |= {
         f"pan {name}": value for name, value in pan_measures(labels, probability(log10_lr, 0.5)).items()
     }
-    for label, own in enumerate(CLASSES):
-        found |= {f"{own} {one.__name__}": one(labels, decisions, label) for one in (precision, recall, f1)}
+    for label, class_name in enumerate(CLASSES):
+        found |= {
+            f"{class_name} {one.__name__}": one(labels, decisions, label) for one in (precision, recall, f1)
+        }
     return found
 
 

@@ -9,8 +9,8 @@ from samehand.errors import SamehandError
 from samehand.files import Pairs
 from samehand.files.tables.columns import header_key
 
-USUAL_FOLDS, USUAL_HOLDOUT = 5, 0.2
-_LEAST = 5  # pairs of each class to fit to, below which authors are not kept apart
+DEFAULT_FOLDS, DEFAULT_HOLDOUT = 5, 0.2
+_MIN_PAIRS = 5  # pairs of each class to fit to, below which authors are not kept apart
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Division:
+class Splits:
     """For each repeat, its splits: the rows to fit to, if any, and the rows to score."""
 
     repeats: list[list[tuple[Array | None, Array]]] = field(repr=False)
@@ -46,11 +46,11 @@ class Division:
     method: str = ""
 
 
-def divide(pairs: Pairs, labels: Array, plan: Plan) -> Division:
+def make_splits(pairs: Pairs, labels: Array, plan: Plan) -> Splits:
     """Rows count the good rows only."""
-    share = plan.holdout or (USUAL_HOLDOUT if plan.repeats > 1 and plan.folds is None else None)
+    share = plan.holdout or (DEFAULT_HOLDOUT if plan.repeats > 1 and plan.folds is None else None)
     if plan.folds is None and share is None:
-        return Division([[(None, np.arange(len(labels)))]])
+        return Splits([[(None, np.arange(len(labels)))]])
     from samehand.metrics.folds import folds, holdout
 
     smaller = np.bincount(labels).min()
@@ -69,7 +69,7 @@ def divide(pairs: Pairs, labels: Array, plan: Plan) -> Division:
         seeds = range(plan.seed, plan.seed + plan.repeats)
         if share:
             return [holdout(labels, share, seed, authors) for seed in seeds]
-        return [folds(labels, plan.folds or USUAL_FOLDS, seed, authors) for seed in seeds]
+        return [folds(labels, plan.folds or DEFAULT_FOLDS, seed, authors) for seed in seeds]
 
     method = f"with {share:.0%} held out" if share else f"in {plan.folds} folds"
     method += f", {plan.repeats} shuffles" if plan.repeats > 1 else ""
@@ -77,17 +77,17 @@ def divide(pairs: Pairs, labels: Array, plan: Plan) -> Division:
     if authors is not None:
         apart = splits(authors)
         sizes = [len(train) for repeat in apart for train, _ in repeat]
-        if all(_is_workable(repeat, labels) for repeat in apart):
+        if all(_has_both_classes(repeat, labels) for repeat in apart):
             method += f", authors kept apart ({np.mean(sizes):,.0f} training pairs a fit)"
-            return Division([list(repeat) for repeat in apart], plan.folds, True, method)
+            return Splits([list(repeat) for repeat in apart], plan.folds, True, method)
         method += ", too few authors to keep them apart"
-    return Division([list(repeat) for repeat in splits(None)], plan.folds, False, method)
+    return Splits([list(repeat) for repeat in splits(None)], plan.folds, False, method)
 
 
-def _is_workable(splits: list[tuple[Array, Array]], labels: Array) -> bool:
+def _has_both_classes(splits: list[tuple[Array, Array]], labels: Array) -> bool:
     scored = labels[np.concatenate([test for _, test in splits])]
     fewest = min(int(np.bincount(labels[train], minlength=2).min()) for train, _ in splits)
-    return fewest >= _LEAST and len(set(scored)) == 2
+    return fewest >= _MIN_PAIRS and len(set(scored)) == 2
 
 
 def _authors(pairs: Pairs) -> Array | None:

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from samehand.analysis.systems import Rows, System, VerifierSystem
-from samehand.array_types import Doubles
-from samehand.batches import spread, with_progress
+from samehand.analysis.systems import System, VerifierSystem
+from samehand.array_types import Doubles, Integers
+from samehand.batches import prediction_interval, with_progress
 from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent
@@ -20,7 +20,7 @@ from samehand.verifier.population.model import AdaptedModel, reference_use, weig
 
 
 @dataclass(frozen=True)
-class Answers:
+class Predictions:
     """For one part of the input."""
 
     pairs: Pairs
@@ -30,7 +30,7 @@ class Answers:
     system: System
 
     @cached_property
-    def labels(self) -> Rows:
+    def labels(self) -> Integers:
         return self.system.fitted.decide(self.log10_lr)
 
     def table(self, *, scores: bool, clues: bool) -> dict[str, Any]:
@@ -40,7 +40,7 @@ class Answers:
             columns["LOG10_LR"] = self.log10_lr.round(6) + 0
             columns["VERDICT"] = list(map(verdict, self.log10_lr.tolist()))
         if clues and hasattr(fitted, "clues"):
-            columns["CLUES"] = ["; ".join(own) for own in fitted.clues(self.pairs.cleaned())]
+            columns["CLUES"] = ["; ".join(remarks) for remarks in fitted.clues(self.pairs.cleaned())]
         return columns
 
     def for_pan(self) -> Iterable[tuple[str, float]]:
@@ -50,17 +50,18 @@ class Answers:
 
 def predictions(
     system: System, parts: Iterable[Pairs], scheduler: str | None = None, progress: Progress = silent
-) -> Iterator[Answers]:
+) -> Iterator[Predictions]:
     """A recipe works in this process, since its libraries use the cores themselves."""
     if isinstance(system, VerifierSystem):
-        done = spread(partial(_scored, system), parts, scheduler)
+        done = prediction_interval(partial(_scored, system), parts, scheduler)
     elif scheduler is None:
         # A recipe may take hours or cost money, so the whole input is checked first.
         done = ((part, _scored(system, part, progress)) for part in list(parts))
     else:
         raise SamehandError("--scheduler is for the verifier, not for recipes.\nLeave it out.")
     return (
-        Answers(part, *scored, system) for part, scored in with_progress(done, "Labelling pairs", progress)
+        Predictions(part, *scored, system)
+        for part, scored in with_progress(done, "Labelling pairs", progress)
     )
 
 

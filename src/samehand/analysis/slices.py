@@ -53,12 +53,12 @@ def measure_slices(parts: Groups, rows: Array, labels: Array, scores: Array, dec
     found = []
     for name, members in parts.items():
         if (inside := members[rows]).any():
-            truth, said = labels[inside], decisions[inside]
+            truth, predicted = labels[inside], decisions[inside]
             # A pair that was scored in several shuffles counts once towards the interval.
             firsts = np.unique(rows[inside], return_index=True)[1]
             both = 0 < truth.sum() < len(truth)
-            measures = (macro_f1(truth, said), auc(truth, scores[inside])) if both else (None, None)
-            accuracy = proportion((truth == said)[firsts])
+            measures = (macro_f1(truth, predicted), auc(truth, scores[inside])) if both else (None, None)
+            accuracy = proportion((truth == predicted)[firsts])
             found.append(Slice(name, len(firsts), int(truth[firsts].sum()), accuracy, *measures))
     return found
 
@@ -79,4 +79,4 @@ def _by_value(values: Array) -> Groups:
 def _by_band(values: Array, unit: str = "") -> Groups:
     bands = np.searchsorted(np.quantile(values, np.arange(1, _BANDS) / _BANDS), values)
     members = (bands == band for band in np.unique(bands))
-    return {f"{values[own].min():g}–{values[own].max():g}{unit}": own for own in members}
+    return {f"{values[in_band].min():g}–{values[in_band].max():g}{unit}": in_band for in_band in members}

@@ -24,24 +24,24 @@ from samehand.verifier.population.storage import POPULATION, load_model, save_mo
 if TYPE_CHECKING:
     from samehand.recipes.recipe import Recipe
 
-Rows = NDArray[np.int64]
+Integers = NDArray[np.int64]
 
 _DRAWN_PAIRS, _DRAWN_WORDS = 1000, (50, 400)  # of each class, for a recipe trained on texts with authors
 
 
 @dataclass(frozen=True)
-class Scored:
+class FoldScores:
     """A system's answers for some pairs."""
 
     log10_lr: Doubles
     probabilities: Doubles
-    decisions: Rows
+    decisions: Integers
     importances: dict[str, float] = field(default_factory=dict)
     losses: dict[str, list[float]] = field(default_factory=dict)
 
 
 # Given the rows to fit to, if any, and the rows to score.
-Scoring = Callable[[Rows | None, Rows], Scored]
+Scoring = Callable[[Integers | None, Integers], FoldScores]
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class VerifierSystem:
     def log10_lr(self, pairs: Sequence[Pair], progress: Progress = silent) -> Doubles:
         return self.fitted.log10_lr(pairs, self.ignore, progress)
 
-    def scoring(self, pairs: Sequence[Pair], labels: Rows, progress: Progress = silent) -> Scoring:
+    def scoring(self, pairs: Sequence[Pair], labels: Integers, progress: Progress = silent) -> Scoring:
         from samehand.verifier.fitting import adapt_model  # SciPy's optimiser is slow to import
 
         parts = list(weighed_batches(self.fitted, pairs, self.ignore, progress, topic=True))
@@ -81,14 +81,14 @@ class VerifierSystem:
         for note in use_notes(reference_use(parts)):
             warnings.warn(note, stacklevel=2)
 
-        def score(train: Rows | None, test: Rows) -> Scored:
+        def score(train: Integers | None, test: Integers) -> FoldScores:
             model = self.fitted
             if train is not None:
                 model = adapt_model(model, measured[train], labels[train], topic=self.topic)
             channels = np.concatenate([part.by(model).parts for part in parts])[test]
             ratios, sizes = channels.sum(1), channels.std(0) * np.log(10)
             importances = dict(zip(CHANNELS, sizes.tolist(), strict=True))
-            return Scored(ratios, model.probability(ratios), model.decide(ratios), importances)
+            return FoldScores(ratios, model.probability(ratios), model.decide(ratios), importances)
 
         return score
 
@@ -134,10 +134,10 @@ class RecipeSystem:
         with watching(progress):
             return self.fitted.log10_lr(_samples(pairs))
 
-    def scoring(self, pairs: Sequence[Pair], labels: Rows, progress: Progress = silent) -> Scoring:
+    def scoring(self, pairs: Sequence[Pair], labels: Integers, progress: Progress = silent) -> Scoring:
         samples = _samples(pairs)
 
-        def score(train: Rows | None, test: Rows) -> Scored:
+        def score(train: Integers | None, test: Integers) -> FoldScores:
             recipe = self.fitted
             with watching(progress):
                 if train is not None:
@@ -145,7 +145,7 @@ class RecipeSystem:
                     recipe = recipe.checked().fit(own, [*self.earlier[1], *labels[train]])
                 ratios = recipe.log10_lr([samples[at] for at in test])
             answers = ratios, recipe.probability(ratios), recipe.decide(ratios)
-            return Scored(*answers, recipe.importances(), recipe.losses())
+            return FoldScores(*answers, recipe.importances(), recipe.losses())
 
         return score
 
@@ -211,7 +211,7 @@ def system_files(model: Path | None) -> list[Path]:
     )
 
 
-def usable_pairs(pairs: Pairs) -> tuple[list[Pair], Rows]:
+def usable_pairs(pairs: Pairs) -> tuple[list[Pair], Integers]:
     """The good rows and their labels, of which there must be both kinds."""
     rows, sides = pairs.good_rows, pairs.sides
     return [sides[row] for row in rows], check_classes(np.array(pairs.labels)[rows], pairs.name)
@@ -229,6 +229,6 @@ def _training_pairs(data: Pairs | Collection) -> tuple[Sequence[Any], Sequence[i
 
 
 def _samples(pairs: Sequence[Pair]) -> Any:
-    from samehand.recipes.part import ReadPair
+    from samehand.recipes.base import ReadPair
 
     return [ReadPair(" ".join(questioned), " ".join(known)) for questioned, known in pairs]

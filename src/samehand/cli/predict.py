@@ -45,7 +45,7 @@ def predict(
     columns: Columns,
 ) -> None:
     """Label every pair in a table: 1 for one author, 0 for two."""
-    from samehand.analysis.prediction import Answers, predictions
+    from samehand.analysis.prediction import Predictions, predictions
     from samehand.analysis.systems import system_files
     from samehand.files.streams import stream_pairs
     from samehand.verifier.population.model import AdaptedModel, use_notes
@@ -71,7 +71,7 @@ def predict(
     counts, left_out, bad_rows = Counter[str](), LeftOutTotal(), dict[int, str]()
     reference_use = Counter[str]()
 
-    def noted(parts: Iterable[Answers]) -> Iterator[Answers]:
+    def noted(parts: Iterable[Predictions]) -> Iterator[Predictions]:
         for part in parts:
             notes(part.pairs.notes)
             reference_use.update(part.reference_use)

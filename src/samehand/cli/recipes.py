@@ -24,7 +24,7 @@ def recipes(
         )
     if name:
         print()
-        for setting, own in described[0]["settings"].items():
-            print(f"  {setting}={own['default']}".ljust(34), own["allowed"], sep="  ")
+        for setting, details in described[0]["settings"].items():
+            print(f"  {setting}={details['default']}".ljust(34), details["allowed"], sep="  ")
     else:
         print("\n`samehand recipes NAME` shows its settings; change them with --set NAME=VALUE.")

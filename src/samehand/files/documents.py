@@ -8,7 +8,7 @@ from samehand.errors import Remedy, SamehandError
 from samehand.files.escaping import printable
 from samehand.files.formats import HEAD, format_of, read_content
 from samehand.files.inputs import DOCUMENT_LIMIT, TEXT_LIMIT, PathLike, check_size, display_name, read_bytes
-from samehand.files.prose import LeftOut, Tally, extract_prose
+from samehand.files.prose import LeftOut, LeftOutCounter, extract_prose
 from samehand.files.tables import is_table
 
 
@@ -37,12 +37,12 @@ def parse_document(data: bytes, name: str) -> Document:
         raise SamehandError(f"{name}: this is a table, where one document is needed.\n{Remedy.TABLE_ALONE}")
     if not data:
         raise _empty(name, ())
-    tally = Tally()
-    content = read_content(data, name, tally)
+    counter = LeftOutCounter()
+    content = read_content(data, name, counter)
     check_size(len(content.text), TEXT_LIMIT, name)
     if lost := content.text.count("\ufffd"):
-        tally.add_uncounted(f"{lost} undecodable character{'s' * (lost > 1)}")
-    prose = extract_prose(content.text, tally)
+        counter.add_uncounted(f"{lost} undecodable character{'s' * (lost > 1)}")
+    prose = extract_prose(content.text, counter)
     if not any(character.isprintable() and character != " " for character in prose.text):
         raise _empty(name, prose.left_out)
     return Document(name, prose.text, prose.left_out, hashlib.sha256(data).hexdigest(), content.author)

@@ -27,25 +27,25 @@ def is_folder(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and os.path.isdir(source)  # noqa: PTH112 - never raises
 
 
-def is_passed_over(path: Path) -> bool:
+def is_ignored(path: Path) -> bool:
     """Whether this is hidden, or is the system's or samehand's own, or an editor's lock file or backup."""
     about = path.lstat()
     attributes = getattr(about, "st_file_attributes", 0)  # Windows only
     return (
-        has_hidden_name(path.name)
+        is_hidden_name(path.name)
         or bool(attributes & (stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM))
         or (not stat.S_ISREG(about.st_mode) and any(os.path.lexists(path / marker) for marker in _MARKERS))
     )
 
 
-def has_hidden_name(name: str) -> bool:
+def is_hidden_name(name: str) -> bool:
     name = name.lower()
     return name.startswith((".", "~$")) or name.endswith(("~", ":zone.identifier")) or name in _SYSTEM_NAMES
 
 
 def entries(folder: Path) -> list[Path]:
     try:
-        return sorted((path for path in folder.iterdir() if not is_passed_over(path)), key=lambda p: p.name)
+        return sorted((path for path in folder.iterdir() if not is_ignored(path)), key=lambda p: p.name)
     except OSError as error:
         raise SamehandError(
             f"{display_name(folder)}: cannot be read as a folder ({error.strerror}).\n"

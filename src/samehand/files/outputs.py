@@ -13,7 +13,7 @@ from typing import IO, Any, BinaryIO
 
 from samehand.errors import SamehandError
 from samehand.files.escaping import printable
-from samehand.files.folders import is_passed_over
+from samehand.files.folders import is_ignored
 from samehand.files.inputs import MEGABYTE, PathLike, display_name, is_standard_stream
 
 STANDARD_OUTPUT = "standard output"
@@ -41,7 +41,9 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
                 raise _refused(path, "this is also an input.", "Choose another name for the output.")
             if not os.access(target, os.W_OK):
                 raise _refused(path, "this file is read-only.", "Choose another name for the output.")
-        if folder := next((own for own in sources if own.is_dir() and _is_within(target, own)), None):
+        if folder := next(
+            (source for source in sources if source.is_dir() and _is_within(target, source)), None
+        ):
             raise _refused(
                 path,
                 f"this is inside the input folder {display_name(folder)}, and would later be read as a text.",
@@ -169,7 +171,7 @@ def _is_standard_input(target: Path) -> bool:
 
 
 def _is_clutter(entry: Path) -> bool:
-    return entry.is_file() and is_passed_over(entry)
+    return entry.is_file() and is_ignored(entry)
 
 
 def _real(path: PathLike) -> Path:

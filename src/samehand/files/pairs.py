@@ -14,7 +14,7 @@ from samehand.files.inputs import display_name
 from samehand.files.pan.verification import add_truth, pairs_file, read_problems, truth_file
 from samehand.files.prose import LeftOut, extract_prose
 from samehand.files.tables import read_table, table_parts, table_sources
-from samehand.files.tables.columns import USUAL_COLUMNS, Columns, missing_column
+from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns, missing_column
 from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.labels import LABEL_REMEDY, parse_label
 from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Cell, Table, error_in
@@ -68,8 +68,8 @@ class Pairs:
         return replace(
             self,
             questioned=[pair[0].text for pair in prose],
-            known=[tuple(own.text for own in pair[1:]) for pair in prose],
-            left_out=[tuple(part for own in pair for part in own.left_out) for pair in prose],
+            known=[tuple(item.text for item in pair[1:]) for pair in prose],
+            left_out=[tuple(part for item in pair for part in item.left_out) for pair in prose],
         )
 
 
@@ -89,7 +89,7 @@ def split_pair(text: str) -> tuple[str, str]:
 
 
 def read_pairs(
-    source: Any, *, columns: Columns = USUAL_COLUMNS, labelled: bool = False, keep_going: bool = False
+    source: Any, *, columns: Columns = DEFAULT_COLUMNS, labelled: bool = False, keep_going: bool = False
 ) -> Pairs:
     """Read a table (a path, "-" or a DataFrame), Parquet shards, a PAN folder or PAN's pairs.jsonl.
 
@@ -113,7 +113,7 @@ def pair_tables(
                 "Unpack it, and name the table of pairs or the folder of PAN's problems."
             )
         table, files = read_problems(Path(source))
-        return iter([table]), USUAL_COLUMNS, tuple(files), Path(source)
+        return iter([table]), DEFAULT_COLUMNS, tuple(files), Path(source)
     sources = table_sources(source)
     tables = iter([read_table(source, columns)]) if whole else table_parts(source, columns)
     return tables, columns, sources, next(iter(sources), None)

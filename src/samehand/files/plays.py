@@ -105,10 +105,10 @@ def _divided(text: str, by: Division) -> dict[str, list[str]]:
             elif is_new:
                 parts.append((act, []))
     named, seen = {}, Counter[str]()
-    for name, own in parts:
-        if any(map(str.strip, own)):
+    for name, body_lines in parts:
+        if any(map(str.strip, body_lines)):
             seen[name] += 1
-            named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = own
+            named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = body_lines
     return named
 
 

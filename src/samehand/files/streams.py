@@ -33,12 +33,12 @@ from samehand.files.pan.verification import truth_file
 from samehand.files.parts import in_parts
 from samehand.files.prose import LeftOut
 from samehand.files.tables import table_parts, table_sources
-from samehand.files.tables.columns import USUAL_COLUMNS, Columns
+from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns
 from samehand.files.tables.frames import is_frame
 from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.table import Table
 from samehand.files.text_sources import named_documents
-from samehand.files.validation import Names, also_checking, check_rows, grouped, without_faults
+from samehand.files.validation import UniqueNames, also_checking, check_rows, grouped, without_faults
 from samehand.files.zips import Member
 
 Accounts = list[tuple[LeftOut, ...]]
@@ -54,7 +54,7 @@ _FILE = 2_000  # what opening a file costs, in characters
 class Options:
     """How a collection is read."""
 
-    columns: Columns = USUAL_COLUMNS
+    columns: Columns = DEFAULT_COLUMNS
     metadata: Any = None  # a table with the authors of a folder's files
     on_bad_row: Callable[[str], None] | None = None  # told of them at the end; they then don't stop the work
     numbered: int = 0  # texts without names are counted on from this
@@ -79,7 +79,9 @@ class Stream[Part: (Pairs, Collection)]:
         return cls(sources, chain(list(islice(parts, 1)), parts))
 
 
-def stream_pairs(source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: bool = False) -> Stream[Pairs]:
+def stream_pairs(
+    source: Any, *, columns: Columns = DEFAULT_COLUMNS, keep_going: bool = False
+) -> Stream[Pairs]:
     """What `read_pairs` reads, without labels or other columns."""
     tables, columns, sources, place = pair_tables(source, columns, whole=False)
     truth = place and truth_file(place)
@@ -114,7 +116,10 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
         parts = _unique(numbered, "document name") if options.named else (part for part, _ in numbered)
     parts = _noted(parts, options)
     return Stream.begun(
-        sources, without_faults(parts) if options.on_bad_row is None else _told(parts, options.on_bad_row)
+        sources,
+        without_faults(parts)
+        if options.on_bad_row is None
+        else _reporting_bad_rows(parts, options.on_bad_row),
     )
 
 
@@ -132,7 +137,7 @@ def _pairs(tables: Iterator[Table], columns: Columns) -> Iterator[tuple[Pairs, S
 
 def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[int]]]:
     columns = options.columns
-    with closing(Names("title")) as titles:
+    with closing(UniqueNames("title")) as titles:
         for table in table_parts(source, columns):
             columns, notes = (columns, ()) if table.before else with_id_column(table, columns, of_pairs=False)
             table.before += options.numbered
@@ -148,7 +153,7 @@ def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection
         part = part.cleaned() if options.clean else part
         if options.authors is not None and part.authors:
             part = replace(part, authors=spellings.unified(part.authors))
-            texts_by.update(own for at, own in enumerate(part.authors or ()) if at not in part.bad_rows)
+            texts_by.update(author for at, author in enumerate(part.authors or ()) if at not in part.bad_rows)
         notes += part.notes
         left_out.add(part.left_out)
         name, rule = part.name, part.author_rule
@@ -163,7 +168,10 @@ def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[in
     total, done = len(source) if isinstance(source, list | tuple) else 0, 0
     for part in in_parts(named_documents(source, numbered), lambda row: len(row[2].text)):
         names, authors, documents = map(list, zip(*part, strict=True))
-        texts, left_out = [own.text for own in documents], [own.left_out for own in documents]
+        texts, left_out = (
+            [document.text for document in documents],
+            [document.left_out for document in documents],
+        )
         rows = range(done + 1, (done := done + len(part)) + 1)
         yield (
             Collection("The texts", texts, names, authors, left_out=left_out, share=done / max(total, done)),
@@ -176,7 +184,7 @@ def _unique[Part: (Pairs, Collection)](
 ) -> Iterator[Part]:
     """Each part comes with the numbers of its rows. After a repeat, parts are only checked."""
     faults, remedies = list[str](), list[str]()
-    with closing(Names(what)) as names:
+    with closing(UniqueNames(what)) as names:
         for part, rows in parts:
             names.add(part.name, part.ids if isinstance(part, Pairs) else part.documents, rows)
             if names.are_unique:
@@ -188,7 +196,7 @@ def _unique[Part: (Pairs, Collection)](
             names.check()
 
 
-def _told(parts: Iterable[Collection], tell: Callable[[str], None]) -> Iterator[Collection]:
+def _reporting_bad_rows(parts: Iterable[Collection], tell: Callable[[str], None]) -> Iterator[Collection]:
     faults: list[str] = []
     for part in parts:
         faults += part.bad_rows.values()

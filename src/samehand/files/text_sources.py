@@ -59,11 +59,11 @@ def named_documents(sources: Any, numbered: int) -> Iterator[tuple[str, str, Doc
 
     A mapping gives a text its name, or a list of texts their author. Other strings count on from `numbered`.
     """
-    for key, own in sources.items() if isinstance(sources, Mapping) else [(None, sources)]:
+    for key, entry in sources.items() if isinstance(sources, Mapping) else [(None, sources)]:
         if key is not None and not str(key).strip():
             raise SamehandError("A text or an author has an empty name.\nGive each a name.")
-        author = "" if key is None or _is_one(own) else author_name(str(key))
-        for source, label in _labelled(own, f"text by {author}" if author else "text"):
+        author = "" if key is None or _is_one(entry) else author_name(str(key))
+        for source, label in _labelled(entry, f"text by {author}" if author else "text"):
             document, numbered = as_document(source, label), numbered + 1
             if key is not None and not author:
                 yield str(key), author, document
@@ -83,7 +83,9 @@ def _labelled(sources: Any, name: str) -> Iterator[tuple[TextSource, str]]:
             yield read_one_sender(source), label
             continue
         for file in document_paths(source) if is_many else [source]:
-            yield from ((own, label) for own in (_unzipped(file) if _is_zipped_folder(file) else [file]))
+            yield from (
+                (member, label) for member in (_unzipped(file) if _is_zipped_folder(file) else [file])
+            )
 
 
 def _is_zipped_folder(source: object) -> bool:

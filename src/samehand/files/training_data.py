@@ -14,12 +14,12 @@ from samehand.files.folders import is_folder
 from samehand.files.pairs import SNIPPET, Pairs, pairs_of, read_pairs
 from samehand.files.pan.verification import is_pan_folder
 from samehand.files.tables import read_table, table_sources
-from samehand.files.tables.columns import USUAL_COLUMNS, Columns, missing_column
+from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns, missing_column
 from samehand.files.tables.table import Table
 
 
 def read_training_data(
-    source: Any, *, columns: Columns = USUAL_COLUMNS, keep_going: bool = False, metadata: Any = None
+    source: Any, *, columns: Columns = DEFAULT_COLUMNS, keep_going: bool = False, metadata: Any = None
 ) -> Pairs | Collection:
     """Labelled pairs, or texts with their authors."""
     if metadata is None and is_folder(source) and is_pan_folder(Path(source)):

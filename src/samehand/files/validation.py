@@ -12,7 +12,7 @@ from samehand.errors import SamehandError
 from samehand.files.escaping import quoted
 
 
-class Checked(Protocol):
+class CheckedPart(Protocol):
     """A part of an input, with a message for each bad row."""
 
     @property
@@ -50,10 +50,10 @@ def grouped(faults: Iterable[str]) -> list[str]:
 
 
 def _summary(group: Sequence[tuple[int, str]]) -> str:
-    found = [own for _, fault in group if (own := _FAULT.fullmatch(fault))]
+    found = [match for _, fault in group if (match := _FAULT.fullmatch(fault))]
     if found[0]["row"] is None:
-        return f"The same for {len(found):,} more: {listed([own['source'] for own in found])}."
-    rows = enumerate(int(own["row"]) for own in found)
+        return f"The same for {len(found):,} more: {listed([match['source'] for match in found])}."
+    rows = enumerate(int(match["row"]) for match in found)
     runs = ([row for _, row in run] for _, run in groupby(rows, lambda pair: pair[1] - pair[0]))
     spans = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
     return f"{found[0]['source']}: the same in {len(found):,} more rows: {listed(spans, _LISTED_ROWS)}."
@@ -82,7 +82,7 @@ def check_rows(faults: Collection[str], remedies: Iterable[str]) -> None:
         raise refusal(faults, remedies)
 
 
-def without_faults[Part: Checked](parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
+def without_faults[Part: CheckedPart](parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
     """The parts before the first bad row. From there on they are only checked, and then all are refused."""
     faults: list[str] = []
     remedies: list[str] = []
@@ -97,12 +97,12 @@ def without_faults[Part: Checked](parts: Iterable[Part], *last_remedies: str) ->
 
 def check_unique(name: str, what: str, values: Sequence[str], rows: Sequence[int]) -> None:
     """Refuse repeated IDs or document names, since an output could not tell them apart."""
-    with closing(Names(what)) as names:
+    with closing(UniqueNames(what)) as names:
         names.add(name, values, rows)
         names.check()
 
 
-class Names:
+class UniqueNames:
     """`check_unique` for a table that comes in parts. SQLite spills them to a nameless temporary file."""
 
     def __init__(self, what: str) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from samehand.errors import Remedy, SamehandError
-from samehand.files.folders import has_hidden_name
+from samehand.files.folders import is_hidden_name
 from samehand.files.inputs import (
     DOCUMENT_LIMIT,
     MEGABYTE,
@@ -160,7 +160,7 @@ def members(path: PathLike) -> list[Member]:
         for name, info in listed
         if not name.endswith("/")
         and (parts := [part for part in name.split("/") if part not in ("", ".", "..")])
-        and not any(map(has_hidden_name, parts))
+        and not any(map(is_hidden_name, parts))
     ]
     wrapped = all(len(parts) > 1 and parts[0] == Path(path).stem for parts, _ in files)
     files.sort(key=lambda file: file[0])

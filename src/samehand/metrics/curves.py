@@ -22,7 +22,10 @@ def reliability(labels: Array, probabilities: Array) -> list[Bin]:
     count = int(np.clip(len(labels) // 20, 2, _BINS))
     bins = np.searchsorted(np.quantile(probabilities, np.arange(1, count) / count), probabilities)
     members = (bins == one for one in np.unique(bins))
-    return [Bin(int(own.sum()), float(probabilities[own].mean()), proportion(labels[own])) for own in members]
+    return [
+        Bin(int(in_bin.sum()), float(probabilities[in_bin].mean()), proportion(labels[in_bin]))
+        for in_bin in members
+    ]
 
 
 def tippett(labels: Array, log10_lr: Array) -> tuple[Array, Array, Array]:

@@ -26,7 +26,7 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class EffectSize:
     """Effects are positive where same-author pairs have the larger values."""
 
     different: Summary

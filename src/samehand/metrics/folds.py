@@ -16,18 +16,20 @@ def folds(labels: Array, count: int, seed: int = 0, authors: Array | None = None
     """Every pair is scored exactly once; with `authors`, by a model that saw neither of its authors."""
     if authors is None:
         return list(StratifiedKFold(count, shuffle=True, random_state=seed).split(labels, labels))
-    people = _numbered(authors)
-    size = people.max() + 1
-    circles = connected_components(coo_array((np.ones(len(people)), people.T), (size, size)))[1][people[:, 0]]
-    if np.bincount(circles).max() <= len(labels) / count:
+    author_ids = _numbered(authors)
+    size = author_ids.max() + 1
+    components = connected_components(coo_array((np.ones(len(author_ids)), author_ids.T), (size, size)))[1][
+        author_ids[:, 0]
+    ]
+    if np.bincount(components).max() <= len(labels) / count:
         return list(
-            StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(labels, labels, circles)
+            StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(labels, labels, components)
         )
 
     # Pairs link nearly every author to every other. So authors are dealt into groups, and for each two,
     # their pairs are scored by a model of the other groups.
     rng, count = np.random.default_rng(seed), max(count, 3)
-    groups = (rng.permutation(size) % count)[people]
+    groups = (rng.permutation(size) % count)[author_ids]
     within = groups[:, 0] == groups[:, 1]
     groups_scored = groups.copy()
     groups_scored[within, 1] = (groups[within, 0] + rng.integers(1, count, within.sum())) % count
@@ -43,9 +45,9 @@ def holdout(labels: Array, share: float, seed: int = 0, authors: Array | None = 
     if authors is None:
         count = int(np.clip(round(share * len(labels)), 2, len(labels) - 2))
         return list(StratifiedShuffleSplit(1, test_size=count, random_state=seed).split(labels, labels))
-    people, rng = _numbered(authors), np.random.default_rng(seed)
+    author_ids, rng = _numbered(authors), np.random.default_rng(seed)
     # Both of two strangers must be held out, hence the root.
-    held = (rng.permutation(people.max() + 1) < (people.max() + 1) * share**0.5)[people]
+    held = (rng.permutation(author_ids.max() + 1) < (author_ids.max() + 1) * share**0.5)[author_ids]
     train, test = np.flatnonzero(~held.any(1)), np.flatnonzero(held.all(1))
     return [(_balanced(train, labels, rng), _balanced(test, labels, rng))]
 
@@ -57,6 +59,9 @@ def _numbered(authors: Array) -> Array:
 def _balanced(rows: Array, labels: Array, rng: np.random.Generator) -> Array:
     """Thinned to the whole set's class balance, since leaving authors out takes more pairs of strangers."""
     classes, whole = [rows[labels[rows] == label] for label in (0, 1)], np.bincount(labels)
-    share = min(len(own) / total for own, total in zip(classes, whole, strict=True))
-    kept = [rng.permutation(own)[: round(share * total)] for own, total in zip(classes, whole, strict=True)]
+    share = min(len(members) / total for members, total in zip(classes, whole, strict=True))
+    kept = [
+        rng.permutation(members)[: round(share * total)]
+        for members, total in zip(classes, whole, strict=True)
+    ]
     return np.sort(np.concatenate(kept))

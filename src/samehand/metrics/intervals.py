@@ -21,7 +21,7 @@ class Interval:
 
 
 @dataclass(frozen=True)
-class Difference(Interval):
+class PairedDifference(Interval):
     """One system's measure minus another's, with the two-sided chance of so large a gap if there is none."""
 
     p: float
@@ -48,7 +48,7 @@ def bootstrap_all(
         for rows in _resamples(labels, pairs, seed)
     ]
     return {
-        name: Interval(value, *_middle([one[name] for one in drawn]))
+        name: Interval(value, *_percentile_interval([one[name] for one in drawn]))
         for name, value in measures(labels, *columns).items()
     }
 
@@ -61,7 +61,7 @@ def paired_test(
     *,
     pairs: Array | None = None,
     seed: int = 0,
-) -> Difference:
+) -> PairedDifference:
     """The paired bootstrap: both systems are measured on each resample of the same pairs."""
 
     def gap(rows: Array | slice) -> float:
@@ -69,7 +69,7 @@ def paired_test(
 
     gaps = np.array([gap(rows) for rows in _resamples(labels, pairs, seed)])
     tail = (min((gaps <= 0).sum(), (gaps >= 0).sum()) + 1) / (len(gaps) + 1)
-    return Difference(gap(slice(None)), *_middle(gaps), min(2 * float(tail), 1.0))
+    return PairedDifference(gap(slice(None)), *_percentile_interval(gaps), min(2 * float(tail), 1.0))
 
 
 def proportion(hits: Array) -> Interval:
@@ -80,7 +80,7 @@ def proportion(hits: Array) -> Interval:
     return Interval(float(hits.mean()), float(low), float(high))
 
 
-def spread(values: Sequence[float]) -> Interval:
+def prediction_interval(values: Sequence[float]) -> Interval:
     """The mean of repeated runs of a measure from 0 to 1, and Student's range for one more.
 
     Runs on one data set are not independent, so an interval for the mean itself would be too narrow.
@@ -101,6 +101,6 @@ def _resamples(labels: Array, pairs: Array | None, seed: int) -> Iterator[Array]
         yield np.repeat(rows, np.bincount(drawn, minlength=len(firsts))[owners])
 
 
-def _middle(values: Sequence[float] | Array) -> tuple[float, float]:
+def _percentile_interval(values: Sequence[float] | Array) -> tuple[float, float]:
     low, high = np.quantile(values, [0.025, 0.975])
     return float(low), float(high)

@@ -14,15 +14,17 @@ def recall(labels: Array, decisions: Array, label: int) -> float:
 
 
 def f1(labels: Array, decisions: Array, label: int = 1) -> float:
-    truth, said = labels == label, decisions == label
-    return float(2 * (truth & said).sum() / max(int(truth.sum() + said.sum()), 1))
+    truth, predicted = labels == label, decisions == label
+    return float(2 * (truth & predicted).sum() / max(int(truth.sum() + predicted.sum()), 1))
 
 
 def macro_f1(labels: Array, decisions: Array) -> float:
     """The mean F1 of the two classes. Labels and decisions may also be probabilities."""
     labels, decisions = np.asarray(labels, float), np.asarray(decisions, float)
     classes = (labels, decisions), (1 - labels, 1 - decisions)
-    return float(sum(truth @ said / max(truth.sum() + said.sum(), 1e-12) for truth, said in classes))
+    return float(
+        sum(truth @ predicted / max(truth.sum() + predicted.sum(), 1e-12) for truth, predicted in classes)
+    )
 
 
 def auc(labels: Array, scores: Array) -> float:

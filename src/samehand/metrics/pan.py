@@ -13,9 +13,9 @@ def c_at_1(labels: Array, probabilities: Array) -> float:
 
 def f05u(labels: Array, probabilities: Array) -> float:
     """F0.5, where no answer counts as a miss (Bevendorff et al. 2019)."""
-    said, same = probabilities > 0.5, labels == 1
-    hits, misses = (said & same).sum(), ((probabilities == 0.5) | (same & ~said)).sum()
-    return float(1.25 * hits / max(1.25 * hits + 0.25 * misses + (said & ~same).sum(), 1e-12))
+    predicted, same = probabilities > 0.5, labels == 1
+    hits, misses = (predicted & same).sum(), ((probabilities == 0.5) | (same & ~predicted)).sum()
+    return float(1.25 * hits / max(1.25 * hits + 0.25 * misses + (predicted & ~same).sum(), 1e-12))
 
 
 def brier(labels: Array, probabilities: Array) -> float:

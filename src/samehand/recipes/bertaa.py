@@ -11,10 +11,10 @@ from sklearn.preprocessing import StandardScaler
 
 from samehand.array_types import Doubles
 from samehand.errors import SamehandError
+from samehand.recipes.base import Estimator
 from samehand.recipes.fine_tuning import TransformerClassifier
 from samehand.recipes.nlp.splitting import split_pieces
 from samehand.recipes.nlp.vectorizers import character_tfidf
-from samehand.recipes.part import Part
 from samehand.recipes.stacking import Stacked
 from samehand.recipes.style_measures import StyleMeasures
 
@@ -37,7 +37,7 @@ def bertaa(bert: Any, style: Any, ngrams: Any, holdout: float, seed: int | None)
     return Stacked(members, make_pipeline(StandardScaler(), regression()), holdout, seed)
 
 
-class BertAAClassifier(ClassifierMixin, Part):
+class BertAAClassifier(ClassifierMixin, Estimator):
     """Texts to authors. A long text is cut into pieces that BERT can read, and their answers are averaged.
 
     The last regression is fitted to each author's last pieces, which the three members never see.

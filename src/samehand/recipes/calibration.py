@@ -5,17 +5,17 @@ from typing import Self
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from samehand.array_types import Doubles
-from samehand.recipes.part import Labels, Part
+from samehand.array_types import Doubles, Integers
+from samehand.recipes.base import Estimator
 
 
-class ScoreCalibration(Part):
+class ScoreCalibration(Estimator):
     """A rising straight line (Platt 1999), fitted to held-out scores. A missing score gets a ratio of 1.
 
     n pairs of one class cannot show that a score is rarer than 1 in n among them, so that bounds the ratio.
     """
 
-    def fit(self, scores: Doubles, labels: Labels) -> Self:
+    def fit(self, scores: Doubles, labels: Integers) -> Self:
         answered = np.isfinite(scores)
         scores, labels = scores[answered], labels[answered]
         counts = np.bincount(labels, minlength=2)

@@ -70,9 +70,9 @@ def make_recipe(name: str, /, **settings: Any) -> Recipe:
     """An unfitted recipe. A setting may be spelt as on the command line, such as "1,2" for (1, 2)."""
     from samehand.recipes.settings import parsed
 
-    name, own = split_spec(name)
+    name, inline_settings = split_spec(name)
     kind = recipe_class(name)
-    return kind(**parsed(kind, name, settings | own))
+    return kind(**parsed(kind, name, settings | inline_settings))
 
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:

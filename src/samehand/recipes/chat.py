@@ -8,9 +8,9 @@ from urllib.parse import urlsplit
 
 from samehand.errors import SamehandError
 from samehand.files import printable
+from samehand.recipes.base import Estimator
 from samehand.recipes.cache import opened_cache
 from samehand.recipes.extras import require, require_transformers
-from samehand.recipes.part import Part
 from samehand.version import __version__
 
 Messages = list[dict[str, str]]
@@ -37,7 +37,7 @@ class QuestionRefused(SamehandError):
         return f"{self.cause}\nCheck the model's name, and that the text fits its context. {_RESUME}"
 
 
-class Chat(Part):
+class Chat(Estimator):
     """With `local`, `model` is a Hugging Face name or a folder. The key is read for each call, never kept."""
 
     model: str = ""

@@ -11,24 +11,24 @@ from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.metrics.regression import logistic_regression
 from samehand.progress import tracked
+from samehand.recipes.base import Estimator
 from samehand.recipes.cross_validation import held_out_rows
 from samehand.recipes.extras import require
-from samehand.recipes.part import Labels, Part
 
 ClassifierName = Literal["logistic", "mlp", "boosting", "random-forest", "lightgbm", "xgboost"]
 
 
-class Booster(ClassifierMixin, Part):
+class Booster(ClassifierMixin, Estimator):
     """LightGBM or XGBoost with balanced classes, kept as the library's own text, not as a pickle."""
 
     library: str = "lightgbm"
     trees: int = 100
     seed: int = 0
 
-    def fit(self, X: Any, y: Labels) -> Self:
+    def fit(self, X: Any, y: Integers) -> Self:
         library, weights = require(self.library), compute_sample_weight("balanced", y)
         settings: dict[str, Any] = {"learning_rate": 0.05, "max_depth": 4, "seed": self.seed}
         if self.library == "lightgbm":
@@ -58,7 +58,7 @@ class Booster(ClassifierMixin, Part):
         return booster.predict(xgboost.DMatrix(X), output_margin=True)
 
 
-class Network(ClassifierMixin, Part):
+class Network(ClassifierMixin, Estimator):
     """A small perceptron with balanced classes. It keeps the epoch with the least validation loss."""
 
     hidden: tuple[int, ...] = (16, 8)
@@ -67,7 +67,7 @@ class Network(ClassifierMixin, Part):
     validation: float = 0.1  # with 0, it keeps the last epoch
     seed: int = 0
 
-    def fit(self, X: Any, y: Labels) -> Self:
+    def fit(self, X: Any, y: Integers) -> Self:
         parts = training_and_validation(y, self.validation, self.seed)
         weights, train = compute_sample_weight("balanced", y), parts["training"]
         network = MLPClassifier(
@@ -80,10 +80,10 @@ class Network(ClassifierMixin, Part):
         self.losses_: dict[str, list[float]] = {name: [] for name in parts}
         for _ in tracked("Training the network", range(self.epochs)):
             network.partial_fit(X[train], y[train], classes=[0, 1], sample_weight=weights[train])
-            chances = network.predict_proba(X)
+            probabilities = network.predict_proba(X)
             for name, rows in parts.items():
                 self.losses_[name].append(
-                    float(log_loss(y[rows], chances[rows], sample_weight=weights[rows]))
+                    float(log_loss(y[rows], probabilities[rows], sample_weight=weights[rows]))
                 )
             if is_best_epoch(self.losses_):
                 self.layers_ = deepcopy(list(zip(network.coefs_, network.intercepts_, strict=True)))
@@ -95,7 +95,7 @@ class Network(ClassifierMixin, Part):
         return np.ravel(X @ self.layers_[-1][0] + self.layers_[-1][1])
 
 
-def training_and_validation(labels: Labels, share: float, seed: int) -> dict[str, Labels]:
+def training_and_validation(labels: Integers, share: float, seed: int) -> dict[str, Integers]:
     held = held_out_rows(labels, share, seed) if share else np.zeros(0, np.int64)
     return {"training": np.setdiff1d(np.arange(len(labels)), held)} | ({"validation": held} if share else {})
 

@@ -7,26 +7,26 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.model_selection import StratifiedKFold
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.progress import tracked
-from samehand.recipes.part import Labels, scores_of
+from samehand.recipes.base import scores_of
 
 
 def fit_held_out(
     model: Any,
     samples: Sequence[Any],
-    labels: Labels,
+    labels: Integers,
     split: float,
     seed: int | None,
     score: Callable[[Any, Any], Doubles] = scores_of,
-) -> tuple[Any, Labels, Doubles]:
+) -> tuple[Any, Integers, Doubles]:
     """A fitted copy of the model, the rows that were held out, and their scores.
 
     A `split` of 2 or more is a number of folds, after which the model is fitted to every row. Below 1, it is
     the share held out from a model too slow to fit twice; without a seed, the last rows of each class.
     """
 
-    def fitted(rows: Labels) -> Any:
+    def fitted(rows: Integers) -> Any:
         return clone(model).fit([samples[at] for at in rows], labels[rows])
 
     everything = np.arange(len(labels))
@@ -44,7 +44,7 @@ def fit_held_out(
     return fitted(everything), everything, np.concatenate(parts)[order]
 
 
-def held_out_rows(labels: Labels, share: float, seed: int | None) -> Labels:
+def held_out_rows(labels: Integers, share: float, seed: int | None) -> Integers:
     """That share of each class: at least two rows where there are three, and never all."""
     order = np.arange(len(labels)) if seed is None else np.random.default_rng(seed).permutation(len(labels))
     classes = [order[labels[order] == label] for label in np.unique(labels)]

@@ -12,14 +12,14 @@ from sklearn.metrics.pairwise import paired_distances, pairwise_distances
 
 from samehand.array_types import Doubles
 from samehand.errors import SamehandError
+from samehand.recipes.base import Estimator
 from samehand.recipes.nlp.splitting import split_words
-from samehand.recipes.part import Part
 from samehand.text.ngrams import Unit, lower_words, ngram_name, ngrams
 
 Distance = Literal["burrows", "cosine", "eder", "minmax"]
 
 
-class WordFrequencies(TransformerMixin, Part):
+class WordFrequencies(TransformerMixin, Estimator):
     """The most frequent words of a corpus. `culling` keeps those in at least that percentage of its texts."""
 
     words: int = 150
@@ -38,9 +38,9 @@ class WordFrequencies(TransformerMixin, Part):
             )
         counts = list(map(self._count, X))
         totals: Counter[str] = Counter()
-        for own in counts:
-            totals.update(own)
-        spread = Counter(word for own in counts for word in own)
+        for counter in counts:
+            totals.update(counter)
+        spread = Counter(word for counter in counts for word in counter)
         kept = [word for word in totals if 100 * spread[word] >= self.culling * len(X)]
         self.words_ = sorted(kept, key=lambda word: (-totals[word], word))[: self.words]
         if not totals:
@@ -75,8 +75,8 @@ class WordFrequencies(TransformerMixin, Part):
         return Counter(split_words(text))
 
     def _table(self, counts: Sequence[Counter[str]]) -> Doubles:
-        table = np.array([[own.get(word, 0) for word in self.words_] for own in counts], float)
-        return 100 * table / np.array([[max(own.total(), 1)] for own in counts])
+        table = np.array([[counter.get(word, 0) for word in self.words_] for counter in counts], float)
+        return 100 * table / np.array([[max(counter.total(), 1)] for counter in counts])
 
 
 class NgramFrequencies(WordFrequencies):
@@ -122,7 +122,7 @@ def check_distance(distance: str) -> None:
         )
 
 
-class DeltaClassifier(ClassifierMixin, Part):
+class DeltaClassifier(ClassifierMixin, Estimator):
     """Texts to authors, by Delta to the mean of each author's texts.
 
     Probabilities are a softmax whose sharpness is fitted by leaving out each known text in turn, so they
@@ -147,11 +147,13 @@ class DeltaClassifier(ClassifierMixin, Part):
         unit = eder_weights(scores.shape[1]).sum() if self.distance == "eder" else 1.0
         self.sharpness_ = 1 / unit
         if len(rows):
-            own, others = labels[rows], counts[labels[rows], None] - 1
-            without = (self.centres_[own] * (others + 1) - scores[rows]) / others
+            true_labels, others = labels[rows], counts[labels[rows], None] - 1
+            without = (self.centres_[true_labels] * (others + 1) - scores[rows]) / others
             distances = deltas(scores[rows], self.centres_, self.distance)
-            distances[np.arange(len(rows)), own] = deltas(scores[rows], without, self.distance, paired=True)
-            self.sharpness_ = _sharpness(distances / unit, own) / unit
+            distances[np.arange(len(rows)), true_labels] = deltas(
+                scores[rows], without, self.distance, paired=True
+            )
+            self.sharpness_ = _sharpness(distances / unit, true_labels) / unit
         return self
 
     def distances(self, X: Sequence[str]) -> Doubles:
@@ -168,8 +170,8 @@ class DeltaClassifier(ClassifierMixin, Part):
 
 def _sharpness(distances: Doubles, labels: Any) -> float:
     # Smoothed targets (Platt 1999), so that a few texts all placed rightly don't give certainty.
-    doubt = 2 / (len(labels) + 2)
-    targets = np.eye(distances.shape[1])[labels] * (1 - doubt) + doubt / distances.shape[1]
+    smoothing = 2 / (len(labels) + 2)
+    targets = np.eye(distances.shape[1])[labels] * (1 - smoothing) + smoothing / distances.shape[1]
 
     def loss(log_sharpness: float) -> float:
         return -(targets * log_softmax(-np.exp(log_sharpness) * distances, axis=1)).sum()

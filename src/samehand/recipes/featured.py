@@ -8,16 +8,16 @@ from scipy.sparse import issparse
 from scipy.special import expit
 from sklearn.base import ClassifierMixin, clone
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.recipes.augmentation import Augmenter
+from samehand.recipes.base import Estimator, TextPairs, scores_of
 from samehand.recipes.blocks.block import Block, FeatureTable
 from samehand.recipes.extras import require
-from samehand.recipes.part import Labels, Part, TextPairs, scores_of
 
 _NEIGHBOURS = 5
 
 
-class Featured(ClassifierMixin, Part):
+class Featured(ClassifierMixin, Estimator):
     """Added and synthetic pairs are made inside `fit`, so they never reach a fold that is being scored."""
 
     blocks: Sequence[Block]
@@ -26,11 +26,11 @@ class Featured(ClassifierMixin, Part):
     smote: bool = False
     seed: int = 0
 
-    def fit(self, X: TextPairs, y: Labels) -> Self:
+    def fit(self, X: TextPairs, y: Integers) -> Self:
         pairs, labels = list(X), np.asarray(y)
         for augmenter in self.augmenters:
-            added, theirs = augmenter.added(pairs, labels)
-            pairs, labels = pairs + added, np.concatenate([labels, theirs])
+            added, added_labels = augmenter.added(pairs, labels)
+            pairs, labels = pairs + added, np.concatenate([labels, added_labels])
         self.table_ = FeatureTable(self.blocks)
         features = self.table_.fit_transform(pairs)
         if self.smote and (neighbours := min(_NEIGHBOURS, np.bincount(labels).min() - 1)):

@@ -8,12 +8,12 @@ from scipy.special import softmax
 from sklearn.base import ClassifierMixin
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import Estimator, TextPair
 from samehand.recipes.extras import require_transformers
 from samehand.recipes.neural.pretrained import BERT, model_folder
-from samehand.recipes.part import Part, TextPair
 
 
-class TransformerClassifier(ClassifierMixin, Part):
+class TransformerClassifier(ClassifierMixin, Estimator):
     """One network for each of `models`, with their probabilities averaged. Classes weigh the same."""
 
     models: tuple[str, ...] = (BERT,)

@@ -12,11 +12,11 @@ from sklearn.base import ClassifierMixin
 
 from samehand.array_types import Doubles
 from samehand.progress import tracked
+from samehand.recipes.base import Estimator
 from samehand.recipes.nlp.vectorizers import character_tfidf, fit_vocabulary
-from samehand.recipes.part import Part
 
 
-class FeatureDraws(Part):
+class FeatureDraws(Estimator):
     """TF-IDF of character 4-grams, and a random share of them for each round, the same for every text."""
 
     rounds: int = 100
@@ -48,7 +48,7 @@ def wins(similarities: Doubles) -> Doubles:
     return (best / best.sum(0)).mean(1)
 
 
-class ImpostorsClassifier(ClassifierMixin, Part):
+class ImpostorsClassifier(ClassifierMixin, Estimator):
     """Texts to authors. Each author's texts are joined, and stand as impostors for the other authors.
 
     `impostors` are texts by none of them: the rounds that these win count for nobody.
@@ -65,8 +65,8 @@ class ImpostorsClassifier(ClassifierMixin, Part):
         self.draws_ = FeatureDraws(self.rounds, self.share, self.features, self.seed)
         self.draws_.fit([*X, *self.impostors])
         joined = [
-            " ".join(X[at] for at in np.flatnonzero(labels == own).tolist())
-            for own in range(len(self.classes_))
+            " ".join(X[at] for at in np.flatnonzero(labels == label).tolist())
+            for label in range(len(self.classes_))
         ]
         self.rivals_, self.sums_ = self.draws_.profiles([*joined, *self.impostors])
         return self
@@ -87,7 +87,7 @@ class ImpostorsClassifier(ClassifierMixin, Part):
         return self.classes_[self.win_shares(X).argmax(1)]
 
 
-class ImpostorPool(Part):
+class ImpostorPool(Estimator):
     """Verification: the `nearest` texts of a pool are the impostors, and each round draws some."""
 
     draws: FeatureDraws
@@ -107,13 +107,13 @@ class ImpostorPool(Part):
         vectors, sums = self.draws.profiles(texts)
         shares = np.zeros(len(texts))
         for at in tracked("Trying impostors", range(len(texts))):
-            own, other = vectors[at], vectors[at ^ 1]
-            likeness = self.vectors_ @ vstack([other, own]).toarray().T
-            apart = likeness.max(1) < 0.999  # a text in the pool is not its own impostor
-            near = np.argsort(-likeness[:, 0], kind="stable")
+            vector, other = vectors[at], vectors[at ^ 1]
+            similarity = self.vectors_ @ vstack([other, vector]).toarray().T
+            apart = similarity.max(1) < 0.999  # a text in the pool is not its own impostor
+            near = np.argsort(-similarity[:, 0], kind="stable")
             near = near[apart[near]][: len(self.chosen_)]
             rivals = vstack([other, self.vectors_[near]])
-            found = self.draws.similarities(own, rivals, np.vstack([sums[at ^ 1], self.sums_[near]]))
+            found = self.draws.similarities(vector, rivals, np.vstack([sums[at ^ 1], self.sums_[near]]))
             found[1:][~self.chosen_[: len(near)]] = -1
             shares[at] = wins(found)[0]
         return shares.reshape(-1, 2).mean(1)

@@ -10,20 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import ClassifierMixin
 from sklearn.exceptions import NotFittedError
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
 from samehand.files.inputs import PathLike
+from samehand.recipes.base import Estimator, ReadPair, RecipeWarning, TextPair, TextPairs, scores_of
 from samehand.recipes.calibration import ScoreCalibration
 from samehand.recipes.catalogue import RECIPES
 from samehand.recipes.cross_validation import fit_held_out
-from samehand.recipes.part import Labels, Part, ReadPair, RecipeWarning, TextPair, TextPairs, scores_of
 from samehand.recipes.settings import Share, Whole, Within, parsed
 from samehand.text import normalise
 from samehand.verifier.fitting import best_threshold
 from samehand.verifier.model import probability
 from samehand.verifier.samples import as_labels, as_pairs
 
-LEAST_PAIRS = 5  # of each class
+MIN_PAIRS = 5  # of each class
 _MANY = 30  # one answer for this many pairs is no accident
 _BATCH = 20_000
 
@@ -32,7 +32,7 @@ class UnfittedError(SamehandError, NotFittedError):
     """A recipe was asked for answers before it was trained."""
 
 
-class Recipe(ClassifierMixin, Part):
+class Recipe(ClassifierMixin, Estimator):
     """A classifier over pairs, used as `Verifier` is. A subclass declares its settings and its `scorer`."""
 
     _: KW_ONLY
@@ -61,25 +61,25 @@ class Recipe(ClassifierMixin, Part):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Fit the model; and its calibration and threshold to scores of pairs that it had not seen."""
-        settled, pairs = self.checked(), self._texts(X)
+        validated, pairs = self.checked(), self._texts(X)
         classes, labels = as_labels(y, len(pairs))
-        if (fewest := np.bincount(labels).min()) < LEAST_PAIRS:
+        if (fewest := np.bincount(labels).min()) < MIN_PAIRS:
             raise SamehandError(
                 f"{self.name} cannot be trained and calibrated when a class has only {fewest} pairs.\n"
-                f"Give at least {LEAST_PAIRS} of each; hundreds are better."
+                f"Give at least {MIN_PAIRS} of each; hundreds are better."
             )
-        self.scorer_, rows, scores = settled._fit_scorer(pairs, labels)
+        self.scorer_, rows, scores = validated._fit_scorer(pairs, labels)
         self.calibration_ = ScoreCalibration().fit(scores, labels[rows])
         self.prior_, self.classes_, self.trained_on_ = float(labels.mean()), classes, len(labels)
-        chances = self.probability(self.calibration_.log10_lr(scores))
-        self.threshold_ = settled.threshold or best_threshold(chances, labels[rows])
+        probabilities = self.probability(self.calibration_.log10_lr(scores))
+        self.threshold_ = validated.threshold or best_threshold(probabilities, labels[rows])
         if not self.calibration_.slope_:
             self._warn("its held-out scores were no better than chance, so every pair gets a ratio of 1")
         else:
-            self._check_variety(chances > self.threshold_, "held-out training pairs")
+            self._check_variety(probabilities > self.threshold_, "held-out training pairs")
         return self
 
-    def _fit_scorer(self, pairs: TextPairs, labels: Labels) -> tuple[Any, Labels, Doubles]:
+    def _fit_scorer(self, pairs: TextPairs, labels: Integers) -> tuple[Any, Integers, Doubles]:
         scorer = self.scorer()
         if hasattr(scorer, "fit_held_out"):
             return scorer, *scorer.fit_held_out(pairs, labels)
@@ -103,7 +103,7 @@ class Recipe(ClassifierMixin, Part):
     def probability(self, log10_lr: ArrayLike) -> Doubles:
         return probability(log10_lr, self.prior_)
 
-    def decide(self, log10_lr: ArrayLike) -> Labels:
+    def decide(self, log10_lr: ArrayLike) -> Integers:
         decisions = (self.probability(log10_lr) > self.threshold_).astype(np.int64)
         self._check_variety(decisions, "pairs")
         return decisions

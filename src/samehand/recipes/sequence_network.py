@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from scipy.sparse import issparse
 from sklearn.preprocessing import normalize
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
+from samehand.recipes.base import Estimator, TextPairs, passages
 from samehand.recipes.blocks.block import Block, FeatureTable
 from samehand.recipes.extras import require
 from samehand.recipes.neural.embeddings import Embedder
 from samehand.recipes.nlp.splitting import split_sentences, split_tokens
-from samehand.recipes.part import Labels, Part, TextPairs, passages
 
 _VOCABULARY = 1000
 
 
-class SequenceNetwork(Part):
+class SequenceNetwork(Estimator):
     kind: Literal["recurrent", "transformer"]
     blocks: Sequence[Block]
     embedder: Embedder
@@ -31,9 +31,9 @@ class SequenceNetwork(Part):
     device: str = ""
     seed: int = 0
 
-    def fit(self, X: TextPairs, y: Labels) -> Self:
+    def fit(self, X: TextPairs, y: Integers) -> Self:
         require("torch")
-        from samehand.recipes.neural.sequences import train_twins
+        from samehand.recipes.neural.sequences import train_siamese
 
         if self.kind == "recurrent":
             counts = Counter(token for text in passages(X) for token in split_tokens(text.lower()))
@@ -43,14 +43,14 @@ class SequenceNetwork(Part):
         sequences, self.table_ = self._sequences(X), FeatureTable(self.blocks).fit(X)
         self.inputs_: int = _VOCABULARY + 1 if self.kind == "recurrent" else sequences[0].shape[1]
         self.weights_: dict[str, NDArray[Any]]
-        self.weights_, self.losses_ = train_twins(self, sequences, self._features(X), y)
+        self.weights_, self.losses_ = train_siamese(self, sequences, self._features(X), y)
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:
         require("torch")
-        from samehand.recipes.neural.sequences import run_twins
+        from samehand.recipes.neural.sequences import run_siamese
 
-        return run_twins(self, self._sequences(X), self._features(X))
+        return run_siamese(self, self._sequences(X), self._features(X))
 
     def _features(self, X: TextPairs) -> Doubles:
         features = self.table_.transform(X)
@@ -60,7 +60,12 @@ class SequenceNetwork(Part):
         if self.kind == "recurrent":
             numbers = {token: at for at, token in enumerate(self.vocabulary_, 1)}
             tokens = (split_tokens(text.lower())[: self.steps] for text in passages(X))
-            return [np.array([numbers.get(token, 0) for token in own] or [0], np.int64) for own in tokens]
+            return [
+                np.array([numbers.get(token, 0) for token in text_tokens] or [0], np.int64)
+                for text_tokens in tokens
+            ]
         sentences = [split_sentences(text)[: self.steps] for text in passages(X)]
-        vectors = normalize(self.embedder.transform([one for own in sentences for one in own]))
+        vectors = normalize(
+            self.embedder.transform([one for text_sentences in sentences for one in text_sentences])
+        )
         return np.split(vectors * vectors.shape[1] ** 0.5, np.cumsum(list(map(len, sentences)))[:-1])

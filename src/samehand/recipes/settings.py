@@ -25,10 +25,10 @@ HeldShare = Annotated[float, Within(0.01, 0.5)]
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def spelt(value: object) -> str:
+def format_value(value: object) -> str:
     """A value as it is typed on the command line."""
     if isinstance(value, tuple | list):
-        return ",".join(map(spelt, value))
+        return ",".join(map(format_value, value))
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -39,7 +39,7 @@ def defaults(kind: type) -> dict[str, Any]:
 def described(kind: type) -> dict[str, dict[str, str]]:
     hints = get_type_hints(kind, include_extras=True)
     return {
-        name: {"default": spelt(usual), "allowed": allowed(hints[name])}
+        name: {"default": format_value(usual), "allowed": allowed(hints[name])}
         for name, usual in defaults(kind).items()
     }
 
@@ -50,7 +50,7 @@ def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]
     for key, value in settings.items():
         setting = key.replace("-", "_")
         if setting not in usual:
-            listed = ", ".join(f"{known}={spelt(default)}" for known, default in usual.items())
+            listed = ", ".join(f"{known}={format_value(default)}" for known, default in usual.items())
             raise SamehandError(f"{name} has no setting {key!r}.\nIts settings and their defaults: {listed}.")
         try:
             values[setting] = _parse(hints[setting], value)

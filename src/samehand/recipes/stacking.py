@@ -6,14 +6,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import ClassifierMixin, clone
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
+from samehand.recipes.base import Estimator, scores_of
 from samehand.recipes.cross_validation import fit_held_out
-from samehand.recipes.part import Labels, Part, scores_of
 
 _FOLDS = 5
 
 
-class Stacked(ClassifierMixin, Part):
+class Stacked(ClassifierMixin, Estimator):
     """`split` and `seed` are as in `fit_held_out`. Each member's output is multiplied by its weight."""
 
     members: dict[str, Any]
@@ -27,7 +27,7 @@ class Stacked(ClassifierMixin, Part):
         self._fit(X, y)
         return self
 
-    def fit_held_out(self, X: Sequence[Any], y: Labels) -> tuple[Labels, Doubles]:
+    def fit_held_out(self, X: Sequence[Any], y: Integers) -> tuple[Integers, Doubles]:
         """Fit; and score the members' held-out rows by cross-validating the last model on them."""
         rows, outputs = self._fit(X, y)
         return rows, fit_held_out(self.final, list(outputs), y[rows], _FOLDS, 0)[2]
@@ -44,7 +44,7 @@ class Stacked(ClassifierMixin, Part):
         last = self.final_[-1] if hasattr(self.final_, "steps") else self.final_
         return dict(zip(self.members_, last.coef_[0].tolist(), strict=True))
 
-    def _fit(self, X: Sequence[Any], y: Any) -> tuple[Labels, Doubles]:
+    def _fit(self, X: Sequence[Any], y: Any) -> tuple[Integers, Doubles]:
         self.classes_, labels = np.unique(y, return_inverse=True)
         self.members_, outputs = {}, []
         for name, member in self.members.items():
@@ -59,8 +59,8 @@ class Stacked(ClassifierMixin, Part):
     def _output(self, member: Any, X: Sequence[Any]) -> Doubles:
         if not self.probabilities:
             return np.nan_to_num(scores_of(member, X))[:, None]
-        chances = member.predict_proba(X)
-        return chances[:, 1:] if len(self.classes_) == 2 else chances
+        probabilities = member.predict_proba(X)
+        return probabilities[:, 1:] if len(self.classes_) == 2 else probabilities
 
     def _weighed(self, outputs: list[Doubles]) -> Doubles:
         weights = self.weights or [1.0] * len(outputs)

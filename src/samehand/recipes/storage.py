@@ -18,13 +18,13 @@ from skops import io as skops
 from samehand.errors import SamehandError
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
+from samehand.recipes.base import RecipeWarning
 from samehand.recipes.cache import file_digest
 from samehand.recipes.catalogue import DESCRIPTION, PARTS
 from samehand.recipes.chat import Chat
 from samehand.recipes.extras import require_transformers
-from samehand.recipes.part import RecipeWarning
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import spelt
+from samehand.recipes.settings import format_value
 from samehand.version import __version__
 
 FORMAT = 1
@@ -41,7 +41,7 @@ def save_recipe(recipe: Recipe, folder: PathLike, inputs: Iterable[PathLike] = (
         description = {
             "format": FORMAT,
             "recipe": recipe.name,
-            "settings": {name: spelt(value) for name, value in recipe.get_params(deep=False).items()},
+            "settings": {name: format_value(value) for name, value in recipe.get_params(deep=False).items()},
             "pairs": recipe.trained_on_,
             "prior": recipe.prior_,
             "threshold": recipe.threshold_,
@@ -70,8 +70,11 @@ def load_recipe(
             )
         if file_digest(folder / PARTS) != description["sha256"]:
             raise ValueError(f"{PARTS} is not the file that was saved")
-        needed, own = skops.get_untrusted_types(file=folder / PARTS), {_full_name(kind) for kind in trusted}
-        if strange := [kind for kind in needed if kind not in own and not _is_ours(kind)]:
+        needed, allowed_names = (
+            skops.get_untrusted_types(file=folder / PARTS),
+            {_full_name(kind) for kind in trusted},
+        )
+        if strange := [kind for kind in needed if kind not in allowed_names and not _is_ours(kind)]:
             raise SamehandError(
                 f"{name}: loading this would run code that is not samehand's ({printable(strange[0])}).\n"
                 "If that is your own class, pass it in Python: load_recipe(folder, trusted=[...])."
@@ -81,7 +84,7 @@ def load_recipe(
         if not isinstance(recipe, Recipe):
             raise ValueError("it holds no recipe")
         for part in _parts(recipe, set()):
-            _settle(part, endpoint, device)
+            _check_and_configure(part, endpoint, device)
         made_with = str(description["versions"]["scikit-learn"])
     except SamehandError:
         raise
@@ -95,7 +98,7 @@ def load_recipe(
     return recipe
 
 
-def _settle(part: Any, endpoint: str, device: str) -> None:
+def _check_and_configure(part: Any, endpoint: str, device: str) -> None:
     state = vars(part)
     state |= {name: value for name, value in (("endpoint", endpoint), ("device", device)) if name in state}
     if isinstance(part, Chat) and endpoint:

@@ -9,8 +9,8 @@ from sklearn.base import TransformerMixin
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import Estimator
 from samehand.recipes.nlp.splitting import split_sentences, split_tokens
-from samehand.recipes.part import Part
 
 MEASURES = (
     "punctuation ratio",
@@ -37,7 +37,7 @@ def word_and_sentence_lengths(text: str) -> tuple[list[int], list[int]]:
     return words, [len(sentence.split()) for sentence in split_sentences(text)]
 
 
-class StyleMeasures(TransformerMixin, Part):
+class StyleMeasures(TransformerMixin, Estimator):
     """`style_measures` as a step of a pipeline, in logarithms, since most have long tails."""
 
     def fit(self, X: object, y: object = None) -> Self:

@@ -29,7 +29,9 @@ def case_report(result: Comparison) -> str:
 
 def tippett_curves(among: Standing) -> dict[str, str]:
     """The share of one author's pairs at or below each ratio, and of strangers' at or above it."""
-    counts = np.array([[0, 0], *([own.same_author, own.strangers] for own in among.bins)])
+    counts = np.array(
+        [[0, 0], *([bin_counts.same_author, bin_counts.strangers] for bin_counts in among.bins)]
+    )
     below = counts.cumsum(0) / counts.sum(0)
     places = np.linspace(0, 100, len(counts))
     return {

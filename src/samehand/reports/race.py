@@ -36,13 +36,13 @@ def _details(result: Evaluation) -> list[str]:
     classes = [
         [
             name,
-            f"{own.pairs:,}",
-            own.precision,
-            own.recall,
-            own.f1,
-            f"{own.right_verdicts:.1%}, {own.wrong_verdicts:.1%}",
+            f"{scores.pairs:,}",
+            scores.precision,
+            scores.recall,
+            scores.f1,
+            f"{scores.right_verdicts:.1%}, {scores.wrong_verdicts:.1%}",
         ]
-        for name, own in result.classes.items()
+        for name, scores in result.classes.items()
     ]
     confusion = [
         [name, *map("{:,}".format, row)] for name, row in zip(result.classes, result.confusion, strict=True)
@@ -79,15 +79,15 @@ def _standings(race: Race) -> list[str]:
 def _slices(race: Race, by: str) -> str:
     rows = [
         [
-            own.name,
+            part.name,
             *([system.model] if len(race.systems) > 1 else []),
-            f"{own.pairs:,}",
-            f"{own.same:,}",
-            own.accuracy,
-            *("-" if value is None else f"{value:.3f}" for value in (own.macro_f1, own.auc)),
+            f"{part.pairs:,}",
+            f"{part.same:,}",
+            part.accuracy,
+            *("-" if value is None else f"{value:.3f}" for value in (part.macro_f1, part.auc)),
         ]
         for system in race.systems
-        for own in system.slices[by]
+        for part in system.slices[by]
     ]
     which = ["System"] if len(race.systems) > 1 else []
     return _table([[f"By {by}", *which, "Pairs", "Same", "Accuracy", "Macro F1", "AUC"], *rows])

@@ -28,10 +28,10 @@ def consensus_figure(result: DeltaClustering, narrow: bool = False) -> Figure:
             below, members = [places[child] for child in children], tree.members[node]
             x, top, bottom = max(x for x, _ in below) + 1, below[0][1], below[-1][1]
             places[node] = x, (top + bottom) / 2
-            own = [[(x, top), (x, bottom)], *([(x, y), (end, y)] for end, y in below)]
+            segments = [[(x, top), (x, bottom)], *([(x, y), (end, y)] for end, y in below)]
             is_group = len({result.clusters[member] for member in members}) == 1
-            lines += own
-            colours += [shades[members[0]] if is_group else GREY] * len(own)
+            lines += segments
+            colours += [shades[members[0]] if is_group else GREY] * len(segments)
             if len(members) < tree.size:
                 text = f"{share * 100:.0f}"
                 axes.annotate(
@@ -54,7 +54,9 @@ def components_figure(result: DeltaClustering, narrow: bool = False) -> Figure:
     """The texts on the first two components and, beside them, the features that weigh most in each."""
     found, shades = result.components, group_colours(result.clusters, result.leaves)
     extremes = [found.extremes(component, _LOADINGS) for component in (0, 1)]
-    words = [[label(found.features[at], 18 if narrow else 60) for at in own] for own in extremes]
+    words = [
+        [label(found.features[at], 18 if narrow else 60) for at in feature_rows] for feature_rows in extremes
+    ]
     beside = 4.5 + inches(words[0]) + inches(words[1])
     with drawing(*((PHONE, 13.5) if narrow else (_SIDE + beside, _SIDE + 0.3))) as figure:
         if narrow:  # as separate parts, or the features' names would take room from the texts too
@@ -68,8 +70,8 @@ def components_figure(result: DeltaClustering, narrow: bool = False) -> Figure:
         texts.set(xlabel=f"PC1 ({found.explained[0]:.1%})", ylabel=f"PC2 ({found.explained[1]:.1%})")
         size = (PHONE - 0.8, 3.9) if narrow else (_SIDE - 0.4, _SIDE - 0.5)
         name_points(texts, size, found.scores, result.documents, result.clusters, shades)
-        for component, (axes, own) in enumerate(zip(bars, extremes, strict=True)):
-            axes.barh(range(len(own)), found.loadings[own, component], color=GREY)
-            axes.set_yticks(range(len(own)), words[component])
-            axes.set(title=f"Loadings on PC{component + 1}", ylim=(len(own), -1))
+        for component, (axes, feature_rows) in enumerate(zip(bars, extremes, strict=True)):
+            axes.barh(range(len(feature_rows)), found.loadings[feature_rows, component], color=GREY)
+            axes.set_yticks(range(len(feature_rows)), words[component])
+            axes.set(title=f"Loadings on PC{component + 1}", ylim=(len(feature_rows), -1))
     return figure

@@ -64,9 +64,15 @@ class DeltaClustering(Clustering):
             return super().edges()
         links: Counter[tuple[str, str]] = Counter()
         for condensed in self.each:
-            own = replace(self, distances=squareform(condensed), consensus=None).edges()
+            tree_edges = replace(self, distances=squareform(condensed), consensus=None).edges()
             links.update(
-                dict(zip(zip(own["Source"], own["Target"], strict=True), own["Weight"], strict=True))
+                dict(
+                    zip(
+                        zip(tree_edges["Source"], tree_edges["Target"], strict=True),
+                        tree_edges["Weight"],
+                        strict=True,
+                    )
+                )
             )
         source, target = zip(*links, strict=True)
         kinds = ["Undirected"] * len(links)
@@ -126,7 +132,7 @@ def delta_cluster(
             each.append(squareform(_table(values[:, :count], settings.distance).distances()))
             progress("Building the trees", len(each), len(counts))
         table = _RangeTable(values, linkage=settings.linkage, each=each)
-        trees = [Tree.of(squareform(own), settings.linkage) for own in each]
+        trees = [Tree.of(squareform(condensed), settings.linkage) for condensed in each]
         consensus = ConsensusTree.of(trees, settings.consensus)
 
     found = cluster(given, model=model, features=replace(table, name=str(settings)), progress=progress)
@@ -134,7 +140,7 @@ def delta_cluster(
         found, cautions=(*found.cautions, *_cautions(settings, counts), *reading_notes(texts, read))
     )
     return DeltaClustering(
-        **{own.name: getattr(found, own.name) for own in fields(found)},
+        **{part.name: getattr(found, part.name) for part in fields(found)},
         settings=settings,
         counter=counter,
         frequencies=frequencies,

@@ -20,11 +20,11 @@ from samehand.version import __version__
 from samehand.web.examples import examples
 from samehand.web.faults import Fault, fault_of
 from samehand.web.jobs.queue import Jobs
-from samehand.web.middleware import Guard, refusal
-from samehand.web.routes.compare import comparing_routes
-from samehand.web.routes.jobs import queueing_routes
-from samehand.web.routes.preview import previewing_routes
-from samehand.web.routes.schemas import REFUSALS
+from samehand.web.middleware import SecurityMiddleware, error_response
+from samehand.web.routes.compare import compare_routes
+from samehand.web.routes.jobs import job_routes
+from samehand.web.routes.preview import preview_routes
+from samehand.web.routes.schemas import ERROR_RESPONSES
 
 UPLOAD_LIMIT = 200 * MEGABYTE
 _STATIC = Path(__file__).parent / "static"
@@ -52,12 +52,14 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
         redoc_url=None,
         max_body_size=UPLOAD_LIMIT,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
-        exception_handlers=dict.fromkeys((SamehandError, RequestValidationError, HTTPException), _refuse),
+        exception_handlers=dict.fromkeys(
+            (SamehandError, RequestValidationError, HTTPException), _handle_error
+        ),
     )
-    app.add_middleware(Guard, token=token)
+    app.add_middleware(SecurityMiddleware, token=token)
     folder = model and model_folder(model).resolve()
-    for routes in comparing_routes(loaded, jobs), previewing_routes(), queueing_routes(jobs, folder):
-        app.include_router(routes, prefix="/api", responses=REFUSALS)
+    for routes in compare_routes(loaded, jobs), preview_routes(), job_routes(jobs, folder):
+        app.include_router(routes, prefix="/api", responses=ERROR_RESPONSES)
     app.get("/api/examples", include_in_schema=False)(examples)
     app.mount("/static", StaticFiles(directory=_STATIC))
 
@@ -68,13 +70,13 @@ def create_app(model: Path | None = None, token: str | None = None) -> FastAPI:
     return app
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _handle_error(request: Request, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal(error.status_code, Fault(printable(error.detail)), error.headers)
+        return error_response(error.status_code, Fault(printable(error.detail)), error.headers)
     if not isinstance(error, RequestValidationError):
-        return refusal(422, fault_of(error))
+        return error_response(422, fault_of(error))
     # FastAPI's own answer would repeat the input.
     first = error.errors()[0]
     field = next((printable(part) for part in first["loc"][1:2] if isinstance(part, str)), None)
     detail = f"{field or 'The request'}: {printable(first['msg'])}.\nCorrect it, and send it again."
-    return refusal(422, Fault(detail, field))
+    return error_response(422, Fault(detail, field))

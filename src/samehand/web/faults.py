@@ -42,7 +42,7 @@ class FieldError(SamehandError):
 
 
 @contextmanager
-def blaming(field: str) -> Iterator[None]:
+def errors_in_field(field: str) -> Iterator[None]:
     """For errors that have no field yet."""
     try:
         yield
@@ -52,14 +52,14 @@ def blaming(field: str) -> Iterator[None]:
         raise FieldError(str(error), field) from None
 
 
-def worded(message: str) -> str:
+def for_web(message: str) -> str:
     return printable(reworded(message, REMEDIES))
 
 
 def fault_of(error: Exception) -> Fault:
     """Of an unexpected error, only the kind and the place are logged: its message might quote a text."""
     if isinstance(error, SamehandError):
-        return Fault(worded(str(error)), error.field if isinstance(error, FieldError) else None)
+        return Fault(for_web(str(error)), error.field if isinstance(error, FieldError) else None)
     kind, frames = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
     logging.getLogger("samehand").error("Unexpected %s at:\n%s", kind, frames)
     return Fault(

@@ -33,11 +33,11 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-def refusal(status: int, fault: Fault, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def error_response(status: int, fault: Fault, headers: Mapping[str, str] | None = None) -> JSONResponse:
     return JSONResponse(asdict(fault), status, headers)
 
 
-class Guard:
+class SecurityMiddleware:
     """Without a token, only loopback names are served, so another site cannot point its own name here."""
 
     def __init__(self, app: ASGIApp, token: str | None) -> None:
@@ -58,7 +58,7 @@ class Guard:
             sending = False
 
         try:
-            await (self._refusal(Headers(scope=scope), scope["path"]) or self._app)(
+            await (self._rejection(Headers(scope=scope), scope["path"]) or self._app)(
                 scope, receive, with_headers
             )
         except Exception as error:
@@ -66,17 +66,19 @@ class Guard:
                 raise
             fault = fault_of(error)
             if not started:
-                await refusal(500, fault)(scope, receive, with_headers)
+                await error_response(500, fault)(scope, receive, with_headers)
         return None
 
-    def _refusal(self, headers: Headers, path: str) -> JSONResponse | None:
+    def _rejection(self, headers: Headers, path: str) -> JSONResponse | None:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if self._token is None and not is_loopback(_name(host)):
-            return refusal(
+            return error_response(
                 403, Fault("This server answers only to this computer's own name.\nUse 127.0.0.1.")
             )
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return refusal(403, Fault("Another site may not use this server.\nOpen samehand's own page."))
+            return error_response(
+                403, Fault("Another site may not use this server.\nOpen samehand's own page.")
+            )
         # The page's own files hold nothing private, and must load before it can send the token.
         if self._token is None or path == "/" or path.startswith("/static/"):
             return None
@@ -87,7 +89,7 @@ class Guard:
             "This server needs its token.\nOpen the whole link that “samehand serve” printed, "
             "or send the header “Authorization: Bearer TOKEN”."
         )
-        return refusal(401, Fault(detail), {"WWW-Authenticate": "Bearer"})
+        return error_response(401, Fault(detail), {"WWW-Authenticate": "Bearer"})
 
 
 def _name(host: str) -> str:

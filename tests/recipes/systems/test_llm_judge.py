@@ -5,8 +5,8 @@ import pytest
 
 from samehand import SamehandError
 from samehand.recipes import load_recipe, make_recipe
+from samehand.recipes.base import RecipeWarning
 from samehand.recipes.chat import Chat
-from samehand.recipes.part import RecipeWarning
 from samehand.recipes.systems.llm_judge import parse_reply
 
 HELLO = [{"role": "user", "content": "Hello"}]
@@ -70,7 +70,9 @@ def test_every_request_has_the_token_cap_and_a_refusal_gives_the_servers_reason(
     server.faults = [400] * 4
     with pytest.raises(SamehandError, match=r"refused the request: 400 \(Bearer \[key\]\)"):
         Chat("m", server.url).ask(HELLO, 5, {"type": "object"})
-    assert [own.get("max_tokens") or own["max_completion_tokens"] for own in server.requests] == [5] * 4
+    assert [request.get("max_tokens") or request["max_completion_tokens"] for request in server.requests] == [
+        5
+    ] * 4
 
 
 def test_one_refused_pair_is_named_and_ten_stop_the_run(judge, server, easy):

@@ -5,9 +5,9 @@ import tempfile
 import pytest
 
 import samehand
-from samehand.web.jobs.queue import MOST_FINISHED, MOST_JOBS, Jobs
+from samehand.web.jobs.queue import MAX_FINISHED, MAX_JOBS, Jobs
 from samehand.web.outcome import Outcome
-from samehand.web.uploads.storage import Scratch
+from samehand.web.uploads.storage import UploadFolder
 
 
 def start(server, task, inputs, **data):
@@ -97,8 +97,8 @@ def test_a_file_name_cannot_choose_a_place_on_the_server(server, name):
 
 
 def test_the_queue_is_bounded_and_cancelling_leaves_nothing(server, samples):
-    responses = [start(server, "predict", samples["predict"]) for _ in range(MOST_JOBS + 1)]
-    assert [response.status_code for response in responses] == [202] * MOST_JOBS + [429]
+    responses = [start(server, "predict", samples["predict"]) for _ in range(MAX_JOBS + 1)]
+    assert [response.status_code for response in responses] == [202] * MAX_JOBS + [429]
     jobs = [f"/api/jobs/{response.json()['id']}" for response in responses[:-1]]
     assert server.client.post("/api/compare", json={"questioned": "a b", "known": ["c d"]}).status_code == 200
     assert server.client.get(jobs[-1]).json()["state"] == "waiting"
@@ -108,26 +108,26 @@ def test_the_queue_is_bounded_and_cancelling_leaves_nothing(server, samples):
 
 
 def test_stopping_the_server_deletes_its_jobs(serving, samples, wait_for):
-    with serving() as own:
+    with serving() as running:
         for _ in range(2):
-            start(own, "predict", samples["predict"])
-        assert len(list(own.scratch.iterdir())) == 2
-    if own.process.returncode != 1:  # Windows ends a process without telling it
-        assert list(own.scratch.iterdir()) == []
+            start(running, "predict", samples["predict"])
+        assert len(list(running.scratch.iterdir())) == 2
+    if running.process.returncode != 1:  # Windows ends a process without telling it
+        assert list(running.scratch.iterdir()) == []
 
 
 def test_a_killed_servers_uploads_are_deleted_by_its_job(serving, samples, wait_for):
-    with serving() as own:
-        job = start(own, "predict", samples["predict"]).json()["id"]
-        start(own, "predict", samples["predict"])
-        wait_for(lambda: own.client.get(f"/api/jobs/{job}").json()["step"] not in ("", "Starting"))
-        own.process.kill()
-    assert wait_for(lambda: not list(own.scratch.iterdir()))
+    with serving() as running:
+        job = start(running, "predict", samples["predict"]).json()["id"]
+        start(running, "predict", samples["predict"])
+        wait_for(lambda: running.client.get(f"/api/jobs/{job}").json()["step"] not in ("", "Starting"))
+        running.process.kill()
+    assert wait_for(lambda: not list(running.scratch.iterdir()))
 
 
 def test_a_start_deletes_abandoned_uploads_but_not_a_live_servers(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    live, abandoned = Scratch(), tmp_path / "samehand-uploads-x" / "files"
+    live, abandoned = UploadFolder(), tmp_path / "samehand-uploads-x" / "files"
     abandoned.mkdir(parents=True)
     Jobs().close()
     assert list(tmp_path.iterdir()) == [live.folder.parent]
@@ -149,7 +149,7 @@ def test_a_job_whose_page_has_gone_expires_unless_the_page_returns(wait_for, mon
 
 def test_past_the_limit_the_result_longest_unasked_after_is_forgotten():
     jobs, outcome = Jobs(), Outcome("", None, "", {})
-    names = [jobs.keep(outcome).job for _ in range(MOST_FINISHED)]
+    names = [jobs.keep(outcome).job for _ in range(MAX_FINISHED)]
     jobs.renew(names[0])
     jobs.keep(outcome)
     assert [name for name in names if not jobs.outcome(name)] == [names[1]]

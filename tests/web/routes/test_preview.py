@@ -9,14 +9,16 @@ from playwright.sync_api import expect
 
 from samehand import compare
 from samehand.errors import Remedy
-from samehand.web.faults import worded
+from samehand.web.faults import for_web
 
 
 @pytest.fixture
 def preview(server):
     def ask(kind, files, **choices):
         data = {"kind": kind, "choices": json.dumps({"files": choices})}
-        found = server.client.post("/api/preview", files=[("files", own) for own in files.items()], data=data)
+        found = server.client.post(
+            "/api/preview", files=[("files", file) for file in files.items()], data=data
+        )
         assert server.scratch.name not in found.text
         return found.json()
 
@@ -33,7 +35,7 @@ def zipped(files):
 
 @pytest.mark.parametrize("remedy", Remedy)
 def test_no_remedy_names_what_the_page_lacks(remedy):
-    words = worded(f"The cause.\n{remedy}")
+    words = for_web(f"The cause.\n{remedy}")
     assert words.startswith("The cause.")
     assert not any(part in words for part in ("--", "metadata.csv", remedy))
 
@@ -71,7 +73,7 @@ def test_a_zip_of_known_writing_is_read_as_its_documents(preview, server, voices
 
 def test_a_table_and_a_folder_are_joined_and_merged_spellings_are_told(preview):
     found = preview("known", {"t.csv": "author,text\nANN,a b\nBen,c\n", "Ann/1.txt": "d e f"}, groups=[1, 2])
-    assert [(own["name"], own["words"]) for own in found["authors"]] == [("Ann", 5), ("Ben", 1)]
+    assert [(author["name"], author["words"]) for author in found["authors"]] == [("Ann", 5), ("Ben", 1)]
     assert any('"ANN" as "Ann"' in note for note in found["notes"])
 
 

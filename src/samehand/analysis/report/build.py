@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from samehand.analysis.evaluation import Answers, Evaluation
-from samehand.analysis.plans import USUAL_FOLDS, Plan
+from samehand.analysis.evaluation import Evaluation, HeldOutScores
+from samehand.analysis.plans import DEFAULT_FOLDS, Plan
 from samehand.analysis.race import race
 from samehand.analysis.report.error_analysis import ErrorGroup, group_errors
 from samehand.analysis.report.leaks import Leaks, find_leaks
-from samehand.analysis.report.sample import Sample, Variable
-from samehand.analysis.report.similarity import Signal, measure_signal
+from samehand.analysis.report.sample import ReportData, Variable
+from samehand.analysis.report.similarity import Similarity, measure_similarity
 from samehand.analysis.slices import LENGTH
 from samehand.analysis.systems import System, choose_systems
 from samehand.array_types import Array
@@ -50,7 +50,7 @@ class Report:
     passage_length: Summary
     lengths: list[Variable]  # in characters: first, second, mean, difference
     leaks: Leaks
-    signal: Signal
+    signal: Similarity
     system: str
     probabilities: Array = field(repr=False)
     log10_lr: Array = field(repr=False)
@@ -77,16 +77,16 @@ def build_report(
 
     With `folds` of 0 it is scored as it is.
     """
-    sample = Sample.of(pairs)
+    sample = ReportData.of(pairs)
     labels = sample.both_classes
     if labels is not None and system is None and train is None and folds is None:
-        folds = USUAL_FOLDS if np.bincount(labels).min() >= _ENOUGH_TO_FIT else None
+        folds = DEFAULT_FOLDS if np.bincount(labels).min() >= _ENOUGH_TO_FIT else None
     system = system or choose_systems()[0]
     if labels is None:
         system = system if train is None else system.trained(train, progress)
         sides = pairs.sides
         log10_lr = system.log10_lr([sides[row] for row in pairs.good_rows], progress)
-        name, said = (
+        name, predicted = (
             system.name,
             (system.fitted.probability(log10_lr), log10_lr, system.fitted.decide(log10_lr)),
         )
@@ -94,7 +94,7 @@ def build_report(
         plan = Plan(folds or None, authors_apart=authors_apart)
         run = race([system], pairs, plan, train=train, by=[LENGTH, *by], progress=progress)
         answers = run.answers[0]
-        name, said = run.systems[0].model, (answers.probabilities, answers.log10_lr, answers.decisions)
+        name, predicted = run.systems[0].model, (answers.probabilities, answers.log10_lr, answers.decisions)
 
     sizes = np.array([[len(text) for text in pair] for pair in sample.pairs])
     lengths = [
@@ -107,16 +107,16 @@ def build_report(
     leaks = find_leaks(sample, lengths, train if isinstance(train, Pairs) else None)
     progress("Analysing", 1, 3)
     with watching(progress):
-        signal = measure_signal(sample, encoder)
+        signal = measure_similarity(sample, encoder)
     progress("Analysing", 2, 3)
     results = None if labels is None else _results(sample, run.systems[0], answers, signal, leaks)
     progress("Analysing", 3, 3)
     data = pairs.name, len(pairs), list(pairs.bad_rows.values()), sample.ids, sample.labels
-    return Report(*data, Summary.of(sizes.ravel()), lengths, leaks, signal, name, *said, results)
+    return Report(*data, Summary.of(sizes.ravel()), lengths, leaks, signal, name, *predicted, results)
 
 
 def _results(
-    sample: Sample, evaluation: Evaluation, answers: Answers, signal: Signal, leaks: Leaks
+    sample: ReportData, evaluation: Evaluation, answers: HeldOutScores, signal: Similarity, leaks: Leaks
 ) -> Results:
     labels, bins = answers.labels, reliability(answers.labels, answers.probabilities)
     owner, losses = evaluation.model, evaluation.losses

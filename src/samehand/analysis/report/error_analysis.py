@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from scipy.stats import percentileofscore
 
-from samehand.analysis.evaluation import Answers
+from samehand.analysis.evaluation import HeldOutScores
 from samehand.analysis.report.leaks import Leaks
-from samehand.analysis.report.sample import Example, Sample
-from samehand.analysis.report.similarity import Signal
+from samehand.analysis.report.sample import PairExample, ReportData
+from samehand.analysis.report.similarity import Similarity
 from samehand.array_types import Array
 
 SHORT_WORDS, LEAST_LETTERS, SURE, UNUSUAL = 25, 0.85, 2.0, 70
@@ -37,18 +37,20 @@ class ErrorGroup:
     cause: str
     rule: str
     ids: list[str]
-    examples: list[Example]  # the most confident first
+    examples: list[PairExample]  # the most confident first
 
 
-def group_errors(sample: Sample, answers: Answers, signal: Signal, leaks: Leaks) -> list[ErrorGroup]:
+def group_errors(
+    sample: ReportData, answers: HeldOutScores, signal: Similarity, leaks: Leaks
+) -> list[ErrorGroup]:
     """The answers must be one for each pair, in order."""
     labels, ratios = answers.labels, answers.log10_lr
     topic, style = signal.semantic.cosine.values, signal.style.distance.values
     noisy = {*leaks.conflicts.rows, *(row for row in leaks.overlapping.rows if not labels[row])}
 
-    def misleading(likeness: Array, row: int) -> float:
+    def misleading(similarity: Array, row: int) -> float:
         """The percentage of its class that looks less like the other class than this pair does."""
-        below = float(percentileofscore(likeness[labels == labels[row]], likeness[row], "mean"))
+        below = float(percentileofscore(similarity[labels == labels[row]], similarity[row], "mean"))
         return 100 - below if labels[row] else below
 
     def cause(row: int) -> str:
@@ -61,7 +63,7 @@ def group_errors(sample: Sample, answers: Answers, signal: Signal, leaks: Leaks)
             return "no clear cause"
         return "topic similarity" if by_topic >= by_style else "style similarity"
 
-    def example(row: int) -> Example:
+    def example(row: int) -> PairExample:
         numbers = {
             "probability": answers.probabilities[row],
             "cosine": topic[row],

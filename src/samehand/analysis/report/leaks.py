@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samehand.analysis.report.sample import Sample, Variable
+from samehand.analysis.report.sample import ReportData, Variable
 from samehand.array_types import Array
 from samehand.features.copied import RUN_WORDS, find_runs
 from samehand.files import Pairs
-from samehand.recipes.part import TextPairs, passages
+from samehand.recipes.base import TextPairs, passages
 from samehand.text import Tokens, normalise, tokenise
 from samehand.text.tokens import run_hashes
 from samehand.verifier.calibration import OVERLAP
@@ -20,7 +20,7 @@ _SIGNIFICANT = 0.01
 
 
 @dataclass(frozen=True)
-class Rows:
+class FlaggedRows:
     """Pairs that have some fault."""
 
     ids: list[str]
@@ -30,26 +30,26 @@ class Rows:
 
 @dataclass(frozen=True)
 class Leaks:
-    duplicates: Rows  # the same two passages as another row, in either order
-    conflicts: Rows  # duplicates with both labels
-    overlapping: Rows  # the pair's two passages share runs of words
-    reused: Rows  # a passage overlaps one in another row, which is no duplicate
-    trained_on: Rows  # also in the training pairs
+    duplicates: FlaggedRows  # the same two passages as another row, in either order
+    conflicts: FlaggedRows  # duplicates with both labels
+    overlapping: FlaggedRows  # the pair's two passages share runs of words
+    reused: FlaggedRows  # a passage overlaps one in another row, which is no duplicate
+    trained_on: FlaggedRows  # also in the training pairs
     shortcuts: list[Variable]  # lengths, or the row's place, that predict the label
 
 
-def find_leaks(sample: Sample, lengths: Sequence[Variable], train: Pairs | None) -> Leaks:
-    def flagged(rows: Iterable[int]) -> Rows:
+def find_leaks(sample: ReportData, lengths: Sequence[Variable], train: Pairs | None) -> Leaks:
+    def flagged(rows: Iterable[int]) -> FlaggedRows:
         rows = sorted(set(map(int, rows)))
         same = None if sample.labels is None else int(sample.labels[rows].sum())
-        return Rows([sample.ids[row] for row in rows], same, rows)
+        return FlaggedRows([sample.ids[row] for row in rows], same, rows)
 
     keys, alike = _keys(sample.pairs), defaultdict(list)
     for row, key in enumerate(keys):
         alike[key].append(row)
     repeated = [rows for rows in alike.values() if len(rows) > 1]
     mixed = [rows for rows in repeated if sample.labels is not None and len(set(sample.labels[rows])) > 1]
-    seen = set(_keys(Sample.of(train).pairs)) if train else set()
+    seen = set(_keys(ReportData.of(train).pairs)) if train else set()
     tokens = tokenise(passages(sample.pairs))
     copied = _shares(
         tokens.owners[tokens.is_word],

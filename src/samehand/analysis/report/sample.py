@@ -14,9 +14,9 @@ from samehand.files.folders import is_folder
 from samehand.files.pairs import pairs_of
 from samehand.files.pan.verification import pairs_file, truth_file
 from samehand.files.tables import read_table, table_sources
-from samehand.metrics.effect_sizes import Contrast, Summary
+from samehand.metrics.effect_sizes import EffectSize, Summary
+from samehand.recipes.base import TextPair
 from samehand.recipes.nlp.splitting import content_words
-from samehand.recipes.part import TextPair
 
 _SHOWN_CHARACTERS = 8000
 
@@ -38,12 +38,12 @@ class Variable:
 
     name: str
     summary: Summary
-    contrast: Contrast | None
+    contrast: EffectSize | None
     values: Array = field(repr=False)
 
 
 @dataclass(frozen=True)
-class Example:
+class PairExample:
     """A pair to be read."""
 
     id: str
@@ -55,7 +55,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Sample:
+class ReportData:
     ids: list[str]
     pairs: list[TextPair]
     labels: Array | None
@@ -81,12 +81,12 @@ class Sample:
     def variable(self, name: str, values: Array) -> Variable:
         labels, values = self.both_classes, np.asarray(values, float)
         return Variable(
-            name, Summary.of(values), None if labels is None else Contrast.of(labels, values), values
+            name, Summary.of(values), None if labels is None else EffectSize.of(labels, values), values
         )
 
-    def example(self, row: int, numbers: dict[str, float]) -> Example:
+    def example(self, row: int, numbers: dict[str, float]) -> PairExample:
         first, second = (text[:_SHOWN_CHARACTERS] for text in self.pairs[row])
-        return Example(
+        return PairExample(
             self.ids[row],
             None if self.labels is None else int(self.labels[row]),
             (first, second),

@@ -9,13 +9,13 @@ from sklearn.manifold import TSNE
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize, scale
 
-from samehand.analysis.report.sample import Example, Sample, Variable
+from samehand.analysis.report.sample import PairExample, ReportData, Variable
 from samehand.array_types import Array
 from samehand.metrics import auc
-from samehand.recipes.blocks.block import cosines, gaps
+from samehand.recipes.base import passages
+from samehand.recipes.blocks.block import absolute_differences, cosines
 from samehand.recipes.neural.embeddings import Embedder
 from samehand.recipes.nlp.splitting import content_words
-from samehand.recipes.part import passages
 from samehand.recipes.style_measures import MEASURES, style_measures
 
 TFIDF = "tfidf"
@@ -24,7 +24,7 @@ _DIMENSIONS, _NEIGHBOURS, _EXAMPLES = 50, 15, 3
 
 
 @dataclass(frozen=True)
-class Map:
+class TsneMap:
     """t-SNE of one vector a pair."""
 
     rows: Array = field(repr=False)
@@ -33,24 +33,24 @@ class Map:
 
 
 @dataclass(frozen=True)
-class Space:
+class SimilaritySpace:
     cosine: Variable
     distance: Variable
-    map: Map | None
+    map: TsneMap | None
 
 
 @dataclass(frozen=True)
-class Signal:
+class Similarity:
     encoder: str  # of the semantic vectors: a model's name, or `TFIDF`
-    semantic: Space
-    style: Space
+    semantic: SimilaritySpace
+    style: SimilaritySpace
     measures: dict[str, Array] = field(repr=False)  # each style measure, for each passage
     differences: list[Variable]  # in each style measure
-    most_similar: list[Example]
-    least_similar: list[Example]
+    most_similar: list[PairExample]
+    least_similar: list[PairExample]
 
 
-def measure_signal(sample: Sample, encoder: str | None) -> Signal:
+def measure_similarity(sample: ReportData, encoder: str | None) -> Similarity:
     """`encoder` names a sentence model. Without one, the semantic vectors are TF-IDF."""
     texts = [" ".join(text.split()) for text in passages(sample.pairs)]
     encoder = encoder or TFIDF
@@ -63,12 +63,21 @@ def measure_signal(sample: Sample, encoder: str | None) -> Signal:
     style = scale(np.log1p(measures))
     order = np.argsort(cosine, kind="stable")
     shown = min(_EXAMPLES, (len(order) + 1) // 2)
-    return Signal(
+    return Similarity(
         encoder,
         _space(sample, "Semantic", cosine, distance, dense[::2] * dense[1::2]),
-        _space(sample, "Style", cosines(style), np.linalg.norm(gaps(style), axis=1), gaps(style)),
+        _space(
+            sample,
+            "Style",
+            cosines(style),
+            np.linalg.norm(absolute_differences(style), axis=1),
+            absolute_differences(style),
+        ),
         dict(zip(MEASURES, measures.T, strict=True)),
-        [sample.variable(name, values) for name, values in zip(MEASURES, gaps(measures).T, strict=True)],
+        [
+            sample.variable(name, values)
+            for name, values in zip(MEASURES, absolute_differences(measures).T, strict=True)
+        ],
         *(
             [sample.example(row, {"cosine": cosine[row]}) for row in rows[:shown]]
             for rows in (order[::-1], order)
@@ -87,12 +96,12 @@ def _tfidf(texts: list[str]) -> tuple[Array, Array]:
     return vectors, normalize(dense)
 
 
-def _space(sample: Sample, name: str, cosine: Array, distance: Array, vectors: Array) -> Space:
+def _space(sample: ReportData, name: str, cosine: Array, distance: Array, vectors: Array) -> SimilaritySpace:
     variables = sample.variable(f"{name} cosine", cosine), sample.variable(f"{name} L2 distance", distance)
-    return Space(*variables, _map(vectors, sample.both_classes))
+    return SimilaritySpace(*variables, _map(vectors, sample.both_classes))
 
 
-def _map(vectors: Array, labels: Array | None) -> Map | None:
+def _map(vectors: Array, labels: Array | None) -> TsneMap | None:
     rows = np.sort(np.random.default_rng(0).permutation(len(vectors))[:_MAPPED_PAIRS])
     if vectors.shape[1] < 2 or len(np.unique(vectors[rows].round(6), axis=0)) < _LEAST_MAPPED:
         return None
@@ -100,6 +109,6 @@ def _map(vectors: Array, labels: Array | None) -> Map | None:
         vectors[rows]
     )
     if labels is None or len(set(labels[rows])) < 2:
-        return Map(rows, points, None)
+        return TsneMap(rows, points, None)
     near = NearestNeighbors(n_neighbors=min(_NEIGHBOURS, len(rows) // 3)).fit(points).kneighbors()[1]
-    return Map(rows, points, auc(labels[rows], labels[rows][near].mean(1)))
+    return TsneMap(rows, points, auc(labels[rows], labels[rows][near].mean(1)))

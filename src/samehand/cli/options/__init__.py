@@ -62,7 +62,7 @@ def with_columns(*roles: str) -> Callable[[Callable[..., None]], Callable[..., N
             command(**arguments, columns=Columns(**named))
 
         signature = inspect.signature(command)
-        own = [parameter for parameter in signature.parameters.values() if parameter.name != "columns"]
+        kept = [parameter for parameter in signature.parameters.values() if parameter.name != "columns"]
         added = [
             inspect.Parameter(
                 f"{role}_column",
@@ -74,8 +74,8 @@ def with_columns(*roles: str) -> Callable[[Callable[..., None]], Callable[..., N
             )
             for role in roles
         ]
-        gathered.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
-        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+        gathered.__signature__ = signature.replace(parameters=kept + added)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in kept + added}
         return gathered
 
     return decorate

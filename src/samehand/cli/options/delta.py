@@ -67,7 +67,7 @@ def with_delta(*, samples: bool = True, trees: bool = False) -> Callable[[Callab
 
         # The type of `delta` is imported for type checkers only, to keep the start-up quick.
         signature = inspect.signature(command, annotation_format=Format.FORWARDREF)
-        own = [parameter for parameter in signature.parameters.values() if parameter.name != "delta"]
+        kept = [parameter for parameter in signature.parameters.values() if parameter.name != "delta"]
         added = [
             inspect.Parameter(
                 name,
@@ -79,8 +79,8 @@ def with_delta(*, samples: bool = True, trees: bool = False) -> Callable[[Callab
             )
             for name, (kind, metavar, shown, text) in table.items()
         ]
-        gathered.__signature__ = signature.replace(parameters=own + added)  # type: ignore[attr-defined]
-        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in own + added}
+        gathered.__signature__ = signature.replace(parameters=kept + added)  # type: ignore[attr-defined]
+        gathered.__annotations__ = {parameter.name: parameter.annotation for parameter in kept + added}
         return gathered
 
     return decorate

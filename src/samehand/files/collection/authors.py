@@ -19,7 +19,7 @@ _BY_FOLDER = "folder"
 _BY_DECLARATION = f"what each document declares, or else {BY_FILE_NAME}"
 
 _STYLO_FOLDERS = {"corpus", "primary_set", "secondary_set"}
-_NO_ONES_FOLDERS = {
+_GENERIC_FOLDERS = {
     "corpus",
     "data",
     "documents",
@@ -74,8 +74,8 @@ def authors_by_layout(paths: list[PurePosixPath], folder: str = "") -> Layout:
     if submitted := students(paths):
         # A teacher who has sorted the files into a folder for each student has named them too.
         both = {pair for pair in zip(by_folder, submitted[0], strict=True) if pair[1]}
-        is_sorted = 1 < len(both) == len({own for own, _ in both}) == len({name for _, name in both})
-        if not (is_sorted and all(by_folder)) or students([PurePosixPath(own) for own, _ in both]):
+        is_sorted = 1 < len(both) == len({parent for parent, _ in both}) == len({name for _, name in both})
+        if not (is_sorted and all(by_folder)) or students([PurePosixPath(parent) for parent, _ in both]):
             return Layout(submitted[0], f"{submitted[1]}'s names for submissions")
     if any(by_folder) and not is_stylo:
         return Layout(by_folder, _BY_FOLDER)
@@ -89,12 +89,12 @@ def authors_by_layout(paths: list[PurePosixPath], folder: str = "") -> Layout:
     are_titles = not is_sure and (not all(by_name) or _any_starts_a_title(by_name))
     by_name = ["" if are_titles or name.casefold() == "the" else name for name in by_name]
     if shared and not is_stylo:
-        is_corpus = is_sure or paths[0].parent.name.casefold() in _NO_ONES_FOLDERS
+        is_corpus = is_sure or paths[0].parent.name.casefold() in _GENERIC_FOLDERS
         if not (is_corpus and all(by_name) and len(set(by_name)) > 1):
             return Layout([path.parent.name for path in paths], _BY_FOLDER)
     if not all(by_name):
         return Layout(by_name, _BY_DECLARATION, True)
-    if is_sure or folder.casefold() in _NO_ONES_FOLDERS or not _are_common_phrases(paths):
+    if is_sure or folder.casefold() in _GENERIC_FOLDERS or not _are_common_phrases(paths):
         return Layout(by_name, BY_FILE_NAME)
     return Layout([""] * len(paths), _BY_DECLARATION, True)
 

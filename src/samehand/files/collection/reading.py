@@ -25,11 +25,11 @@ from samehand.files.inputs import display_name
 from samehand.files.notes import authors_notes
 from samehand.files.prose import LeftOut, extract_prose
 from samehand.files.tables import is_table, read_table, shards, table_sources, zipped_table
-from samehand.files.tables.columns import USUAL_COLUMNS, Columns, missing_column
+from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns, missing_column
 from samehand.files.tables.delimited import starts_with_header
 from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Table, error_in
-from samehand.files.validation import Names, also_checking, check_rows, check_unique, refusal
+from samehand.files.validation import UniqueNames, also_checking, check_rows, check_unique, refusal
 from samehand.files.zips import Member, is_zip
 
 _NEEDED = "text", "document name", "author"
@@ -73,13 +73,13 @@ class Collection:
         if self.left_out:
             return self
         prose = [extract_prose(text) for text in self.texts]
-        return replace(self, texts=[own.text for own in prose], left_out=[own.left_out for own in prose])
+        return replace(self, texts=[item.text for item in prose], left_out=[item.left_out for item in prose])
 
 
 def read_collection(
     source: Any,
     *,
-    columns: Columns = USUAL_COLUMNS,
+    columns: Columns = DEFAULT_COLUMNS,
     authors: bool = False,
     metadata: Any = None,
     keep_going: bool = False,
@@ -135,7 +135,7 @@ def collection_of(
     table: Table, columns: Columns, authors: bool, keep_going: bool, sources: tuple[Path, ...]
 ) -> Collection:
     columns, notes = with_id_column(table, columns, of_pairs=False)
-    with closing(Names("title")) as titles:
+    with closing(UniqueNames("title")) as titles:
         texts = raw_texts(table, columns, authors, titles)
     faults = () if keep_going else texts.bad_rows.values()
     with also_checking(lambda: check_rows(faults, texts.remedies)):
@@ -151,7 +151,7 @@ def collection_of(
     return texts.with_unified_authors()
 
 
-def raw_texts(table: Table, columns: Columns, authors: bool, titles: Names | None) -> Collection:
+def raw_texts(table: Table, columns: Columns, authors: bool, titles: UniqueNames | None) -> Collection:
     """The rows of a table or of a part, checked one by one, and not yet `cleaned`. An author may be "".
 
     `titles` holds those of the earlier parts, or is None if they are not known.
@@ -202,7 +202,7 @@ def _read_messages(source: Any) -> Collection:
     ).with_unified_authors()
 
 
-def _document_names(table: Table, columns: Columns, titles: Names | None) -> list[str]:
+def _document_names(table: Table, columns: Columns, titles: UniqueNames | None) -> list[str]:
     """Without a column of names, the rows' titles or numbers. A title that may be taken gets both."""
     column = name_column_of(table, columns)
     names = table.names(column)
@@ -215,7 +215,7 @@ def _document_names(table: Table, columns: Columns, titles: Names | None) -> lis
     ]
 
 
-def _is_free(title: str, titles: Names | None) -> bool:
+def _is_free(title: str, titles: UniqueNames | None) -> bool:
     # "1984" is also the name of that row, if it has no title.
     return titles is not None and not title.isdigit() and not error_in("", title) and titles.is_new(title)
 

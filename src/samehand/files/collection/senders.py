@@ -11,7 +11,7 @@ from samehand.files.folders import document_paths, entries, is_folder
 from samehand.files.formats import HEAD, WHATSAPP_EXPORT, chat, format_of
 from samehand.files.formats.messages import Message, by_one_sender
 from samehand.files.inputs import DOCUMENT_LIMIT, MEGABYTE, PathLike, display_name, opened, read_bytes
-from samehand.files.prose import LeftOut, Tally
+from samehand.files.prose import LeftOut, LeftOutCounter
 from samehand.files.tables import is_table
 
 MAILBOX_LIMIT = 4_000 * MEGABYTE  # attachments are most of it, and are not kept
@@ -27,7 +27,7 @@ def holds_messages(source: object) -> bool:
 def read_messages(source: PathLike) -> tuple[list[Document], tuple[Path, ...]]:
     """Each e-mail, or all of each sender's messages in a chat; and the files that they came from."""
     files, name = _files(Path(source)), display_name(source)
-    documents, rest, empty = [], Tally(), 0
+    documents, rest, empty = [], LeftOutCounter(), 0
     for message in _messages(Path(source), files):
         if message.text:
             documents.append(Document(message.name, message.text, message.left_out, author=message.sender))
@@ -46,12 +46,12 @@ def read_messages(source: PathLike) -> tuple[list[Document], tuple[Path, ...]]:
 
 def read_one_sender(folder: PathLike) -> Document:
     """A folder of messages as one author's text."""
-    files, name, tally = _files(Path(folder)), display_name(folder), Tally()
+    files, name, counter = _files(Path(folder)), display_name(folder), LeftOutCounter()
     kind = "chat" if "chat" in files.values() else "mailbox"
-    content = by_one_sender(_messages(Path(folder), files), name, kind, tally)
+    content = by_one_sender(_messages(Path(folder), files), name, kind, counter)
     if not content.text:
         raise SamehandError(f"{name}: no message has any text of its sender's.\nCheck the export.")
-    return Document(name, content.text, tally.left_out(), author=content.author)
+    return Document(name, content.text, counter.left_out(), author=content.author)
 
 
 def _messages(source: Path, files: dict[Path, str]) -> Iterator[Message]:

@@ -28,12 +28,12 @@ class Spellings:
 
     def unified(self, names: Sequence[str]) -> list[str]:
         """A new author gets a spelling in mixed case if there is one, and the commonest of those."""
-        counts, spelt = Counter(names), {}
+        counts, respelled = Counter(names), {}
         for name in sorted(counts, key=lambda name: (name.isupper(), name.islower(), -counts[name])):
-            spelt[name] = self._chosen.setdefault(author_key(name), name)
-            if spelt[name] != name:
-                self._merged[name] = spelt[name]
-        return [spelt[name] for name in names]
+            respelled[name] = self._chosen.setdefault(author_key(name), name)
+            if respelled[name] != name:
+                self._merged[name] = respelled[name]
+        return [respelled[name] for name in names]
 
     def notes(self, source: str) -> tuple[str, ...]:
         merged = [f"{quoted(name)} as {quoted(chosen)}" for name, chosen in self._merged.items()]

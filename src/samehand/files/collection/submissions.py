@@ -34,12 +34,16 @@ def _canvas_students(paths: Sequence[PurePosixPath]) -> list[str]:
     # A student may hand in a zip, which is then a folder with such a name.
     found = [next(filter(None, map(_CANVAS.fullmatch, path.parts)), None) for path in paths]
     blind = [_CANVAS_BLIND.fullmatch(path.name) for path in paths]
-    namesakes = Counter(name for name, _ in {own.groups() for own in found if own})
+    namesakes = Counter(name for name, _ in {match.groups() for match in found if match})
     # Names such as letter_1901_120_a.txt fit too, but there one name goes with many numbers.
     if 2 * len(namesakes) <= namesakes.total() and namesakes.total() > 1:
         return []
     names = [
-        (own[1] if namesakes[own[1]] == 1 else f"{own[1]} {own[2]}") if own else other[1] if other else ""
-        for own, other in zip(found, blind, strict=True)
+        (match[1] if namesakes[match[1]] == 1 else f"{match[1]} {match[2]}")
+        if match
+        else other[1]
+        if other
+        else ""
+        for match, other in zip(found, blind, strict=True)
     ]
     return names if 2 * sum(map(bool, names)) >= len(names) else []

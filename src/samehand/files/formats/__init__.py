@@ -11,7 +11,7 @@ from typing import IO
 
 from samehand.errors import SamehandError
 from samehand.files.inputs import TEXT_LIMIT, check_size, encoding_of
-from samehand.files.prose import Tally
+from samehand.files.prose import LeftOutCounter
 from samehand.files.prose.chat_log import is_chat
 
 FORMATS = {
@@ -78,7 +78,7 @@ class Content:
     author: str | None = None
 
 
-def read_content(data: bytes, name: str, tally: Tally) -> Content:
+def read_content(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     kind, suffix = format_of(data[:HEAD], name, io.BytesIO(data)), PurePath(name).suffix.lower()
     if kind == "plain" and suffix in _UNREAD:
         raise SamehandError(f"{name}: samehand does not read this format.\nSave it as .docx, .pdf or .txt.")
@@ -86,7 +86,7 @@ def read_content(data: bytes, name: str, tally: Tally) -> Content:
         raise SamehandError(f"{name}: samehand does not read Outlook's files.\nSave it as .eml or .mbox.")
     if kind not in _WITH_PICTURES:
         check_size(len(data), TEXT_LIMIT, name)
-    return import_module(f"{__name__}.{kind}").read(data, name, tally)
+    return import_module(f"{__name__}.{kind}").read(data, name, counter)
 
 
 def format_of(head: bytes, name: str, file: IO[bytes]) -> str:

@@ -10,14 +10,14 @@ from email.utils import parseaddr
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, html
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally, mail, replies
+from samehand.files.prose import LeftOutCounter, mail, replies
 
 _SIGNATURES = {"application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature"}
 _ENCRYPTED = {"multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime"}
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
-    return content_of(parse(data, name), name, tally)
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
+    return content_of(parse(data, name), name, counter)
 
 
 def parse(data: bytes, name: str) -> Message:
@@ -40,13 +40,13 @@ def _reading(name: str) -> Iterator[None]:
         raise SamehandError(f"{name}: not a readable e-mail.\nSave its text as plain text.") from error
 
 
-def content_of(message: Message, name: str, tally: Tally) -> Content:
-    tally.add("e-mail header", " ".join(f"{header} {value}" for header, value in message.raw_items()))
+def content_of(message: Message, name: str, counter: LeftOutCounter) -> Content:
+    counter.add("e-mail header", " ".join(f"{header} {value}" for header, value in message.raw_items()))
     with _reading(name):
-        text = re.sub(r"\r\n?", "\n", "\n\n".join(_texts(message, name, tally)))
+        text = re.sub(r"\r\n?", "\n", "\n\n".join(_texts(message, name, counter)))
         sender = sender_of(message)
-    text = replies.without_earlier_messages(text + "\n", tally, is_mail=True)
-    return Content(mail.without_quoted_lines(text, tally), sender)
+    text = replies.without_earlier_messages(text + "\n", counter, is_mail=True)
+    return Content(mail.without_quoted_lines(text, counter), sender)
 
 
 def sender_of(message: Message) -> str | None:
@@ -62,7 +62,7 @@ def sender_of(message: Message) -> str | None:
     return address.lower() if "@" in address else sender or None
 
 
-def _texts(part: Message, name: str, tally: Tally) -> Iterator[str]:
+def _texts(part: Message, name: str, counter: LeftOutCounter) -> Iterator[str]:
     """Every part that a mail program shows as the message's text, on both sides of an inline picture."""
     kind = part.get_content_type()
     children = (
@@ -70,29 +70,29 @@ def _texts(part: Message, name: str, tally: Tally) -> Iterator[str]:
     )
     is_attached = part.get_content_disposition() == "attachment" or part.get_filename()
     if kind in _ENCRYPTED:
-        tally.add_uncounted("encrypted text")
+        counter.add_uncounted("encrypted text")
     elif kind == "multipart/alternative" and children:
-        yield from _plainest(children, name, tally)
+        yield from _plainest(children, name, counter)
     elif kind.startswith("multipart/") and children:
         for child in children:
-            yield from _texts(child, name, tally)
+            yield from _texts(child, name, counter)
     elif kind in ("text/plain", "text/html") and not is_attached:
         data = part.get_payload(decode=True)
         text = decode(data, name, part.get_content_charset("")) if isinstance(data, bytes) else ""
         if kind == "text/html":
-            yield html.text_of(text, tally)
+            yield html.text_of(text, counter)
         elif str(part.get_param("format")).lower() == "flowed":
             yield _unfolded(text, delete_space=str(part.get_param("delsp")).lower() == "yes")
         else:
             yield text
     elif kind not in _SIGNATURES:
-        tally.add_uncounted("attachments")
+        counter.add_uncounted("attachments")
 
 
-def _plainest(alternatives: list[Message], name: str, tally: Tally) -> list[str]:
+def _plainest(alternatives: list[Message], name: str, counter: LeftOutCounter) -> list[str]:
     """Plain text marks quoted lines best, but some programs send it empty."""
     for part in sorted(alternatives, key=lambda part: part.get_content_type() != "text/plain"):
-        texts = list(_texts(part, name, tally))
+        texts = list(_texts(part, name, counter))
         if any(map(str.strip, texts)):
             return texts
     return []

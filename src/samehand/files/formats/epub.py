@@ -6,14 +6,14 @@ from urllib.parse import unquote
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, html, markup
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally
+from samehand.files.prose import LeftOutCounter
 from samehand.files.zips import Archive, damaged
 
 _LOCKS = "META-INF/encryption.xml"
 _NOT_PROSE = {"cover", "title-page", "copyright-page", "toc", "colophon", "index"}  # in EPUB 2's guide
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     archive = Archive(data, name, "EPUB")
     root = markup.parse_xml(archive.read("META-INF/container.xml"), name).find(".//{*}rootfile")
     if root is None:
@@ -45,9 +45,9 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
 
     chapters = []
     for part in spine:
-        text = html.text_of(decode(archive.read(part), name), tally)
+        text = html.text_of(decode(archive.read(part), name), counter)
         if part in matter and len(spine) > 1:
-            tally.add(markup.FRONT_AND_BACK, text)
+            counter.add(markup.FRONT_AND_BACK, text)
         elif text:
             chapters.append(text)
     creator = " ".join(package.findtext(".//{*}creator", "").split())

@@ -8,7 +8,7 @@ from lxml import etree
 
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally, bibliography, gutenberg, mail, pages, replies
+from samehand.files.prose import LeftOutCounter, bibliography, gutenberg, mail, pages, replies
 
 _NAVIGATION = "navigation and page furniture"
 
@@ -87,13 +87,13 @@ class _Page(markup.Paragraphs):
         super().end(tag)
 
 
-def text_of(html: str, tally: Tally) -> str:
+def text_of(html: str, counter: LeftOutCounter) -> str:
     # In XHTML a CDATA section is text, and an HTML parser takes it for a comment.
     html = _CDATA.sub(lambda section: escape(section[1], quote=False), html)
     # A target and not a tree, since libxml2 cuts a tree short where unclosed tags nest too deep.
-    parser = etree.HTMLParser(target=_Page(tally), encoding="utf-8", no_network=True, huge_tree=True)
+    parser = etree.HTMLParser(target=_Page(counter), encoding="utf-8", no_network=True, huge_tree=True)
     return etree.fromstring(html.encode("utf-8", "replace"), parser) if html.strip() else ""
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
-    return Content(text_of(decode(data, name), tally))
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
+    return Content(text_of(decode(data, name), counter))

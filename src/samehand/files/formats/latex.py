@@ -11,7 +11,7 @@ from samehand.errors import SamehandError
 from samehand.files.escaping import printable
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import MEGABYTE, check_size, decode
-from samehand.files.prose import Tally, bibliography
+from samehand.files.prose import LeftOutCounter, bibliography
 
 LIMIT = 10 * MEGABYTE  # the parser takes a few seconds for each
 
@@ -87,13 +87,13 @@ _GAP = "\0"  # where something was left out of a sentence
 _BREAK = "\1"
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     check_size(len(data), LIMIT, name)
     source = re.sub(r"\r\n?", "\n", decode(data, name))
-    source = _UNPARSED.sub(lambda found: _in_place_of(found, tally), source)
+    source = _UNPARSED.sub(lambda found: _in_place_of(found, counter), source)
     preamble, begin, body = source.partition(r"\begin{document}")
     body = (body if begin else source).partition(r"\end{document}")[0]
-    converter = _Converter(dict(_ABBREVIATION.findall(preamble)), tally)
+    converter = _Converter(dict(_ABBREVIATION.findall(preamble)), counter)
     try:
         text = converter.text_of(body)
     except (latexwalker.LatexWalkerError, RecursionError) as error:
@@ -114,22 +114,22 @@ def _closed_up(space: re.Match[str]) -> str:
     return "" if _GAP in space[0] else space[0]
 
 
-def _in_place_of(found: re.Match[str], tally: Tally) -> str:
+def _in_place_of(found: re.Match[str], counter: LeftOutCounter) -> str:
     if found["escape"]:
         return found[0]
     if found["link"]:
         return r"\href{}" if found["link"] == "href" else re.sub(r"([%$&#_])", r"\\\1", found["address"])
     is_comment = found["comment"] is not None or found["hidden"] or found["environment"] == "comment"
-    tally.add(markup.COMMENTS if is_comment else "code", found[0])
+    counter.add(markup.COMMENTS if is_comment else "code", found[0])
     return ""
 
 
 class _Converter(latex2text.LatexNodes2Text):
     """pylatexenc gives accents, dashes and symbols their characters; this says what is prose."""
 
-    def __init__(self, abbreviations: dict[str, str], tally: Tally) -> None:
+    def __init__(self, abbreviations: dict[str, str], counter: LeftOutCounter) -> None:
         super().__init__(strict_latex_spaces=True)
-        self._abbreviations, self._tally = abbreviations, tally
+        self._abbreviations, self._tally = abbreviations, counter
         self._expanded: dict[str, str] = {}
 
     def text_of(self, source: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from samehand.files.formats import markup
-from samehand.files.prose import Tally
+from samehand.files.prose import LeftOutCounter
 from samehand.files.prose.left_out import SENTENCE_ENDS
 from samehand.files.prose.pages import KIND, running_heads
 
@@ -44,7 +44,7 @@ class Line:
     numbers: tuple[Number, ...] = ()
 
 
-def prose_of(pages: list[list[Line]], tally: Tally) -> str:
+def prose_of(pages: list[list[Line]], counter: LeftOutCounter) -> str:
     pages = [_whole_lines(page) for page in pages]
     if not any(pages):
         return ""
@@ -61,13 +61,13 @@ def prose_of(pages: list[list[Line]], tally: Tally) -> str:
     )
     pitch = max(steps, key=lambda step: (steps[step], -step), default=1.2 * size)
 
-    pages = _without_heads(pages, pitch, tally)
-    lines = [line for page in pages for line in _without_footnotes(page, size, tally)]
+    pages = _without_heads(pages, pitch, counter)
+    lines = [line for page in pages for line in _without_footnotes(page, size, counter)]
     pieces = []
     at = 0
     while at < len(lines):
         if end := _quotation_end(lines, at, pitch):
-            tally.add(markup.BLOCK_QUOTATION, " ".join(line.text for line in lines[at:end]))
+            counter.add(markup.BLOCK_QUOTATION, " ".join(line.text for line in lines[at:end]))
             pieces.append("\n")
             at = end
         else:
@@ -95,14 +95,14 @@ def _joined(row: list[Line]) -> Line:
     return replace(longest, text=row[0].text + "".join(rest), left=row[0].left, right=row[-1].right)
 
 
-def _without_heads(pages: list[list[Line]], pitch: float, tally: Tally) -> list[list[Line]]:
+def _without_heads(pages: list[list[Line]], pitch: float, counter: LeftOutCounter) -> list[list[Line]]:
     found = running_heads([[(line.from_top, line.text) for line in page] for page in pages])
     found |= running_heads([[(line.from_foot, line.text) for line in page] for page in pages])
     kept: list[list[Line]] = [[] for _ in pages]
     for number, page in enumerate(pages):
         for at, line in enumerate(page):
             if (number, at) in found or _is_lone_head(line, page, pitch):
-                tally.add(KIND, line.text)
+                counter.add(KIND, line.text)
             else:
                 kept[number].append(line)
     return kept
@@ -118,14 +118,14 @@ def _is_lone_head(line: Line, page: list[Line], pitch: float) -> bool:
     return all(abs(other.from_top - line.from_top) > 1.5 * pitch for other in page if other is not line)
 
 
-def _without_footnotes(page: list[Line], size: float, tally: Tally) -> list[Line]:
+def _without_footnotes(page: list[Line], size: float, counter: LeftOutCounter) -> list[Line]:
     """A footnote is small print that starts with a number, which also marks a word earlier on the page."""
     kept: list[Line] = []
     in_note = False
     for line in page:
         in_note = line.size < 0.93 * size and (_take_note_mark(kept, line) or in_note)
         if in_note:
-            tally.add(markup.NOTES, line.text)
+            counter.add(markup.NOTES, line.text)
         else:
             kept.append(line)
     return kept

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from samehand.files.formats.layout import Line, Number
-from samehand.files.prose import Tally
+from samehand.files.prose import LeftOutCounter
 
 KIND = "line numbers"
 _CLEARANCE = 2  # points between a number and the text
@@ -20,7 +20,7 @@ class _Place(NamedTuple):
     number: Number
 
 
-def without_line_numbers(pages: list[list[Line]], tally: Tally) -> list[list[Line]]:
+def without_line_numbers(pages: list[list[Line]], counter: LeftOutCounter) -> list[list[Line]]:
     """They stand in a column that the text keeps clear of, and rise by a fixed step."""
     columns = [column for number, page in enumerate(pages) for column in _clear_columns(number, page)]
     counted = [_counts_lines(column) for column in columns]
@@ -30,7 +30,7 @@ def without_line_numbers(pages: list[list[Line]], tally: Tally) -> list[list[Lin
     for column, is_counted in zip(columns, counted, strict=True):
         if is_counted or (len(column) < 3 and not known.isdisjoint(map(round, _edges(column)))):
             for page, at, _, number in column:
-                tally.add(KIND, number.digits)
+                counter.add(KIND, number.digits)
                 kept[page][at] = _without(kept[page][at], number)
     return [[line for line in page if line] for page in kept]
 

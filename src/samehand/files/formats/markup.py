@@ -8,7 +8,7 @@ from lxml import etree
 
 from samehand.errors import SamehandError
 from samehand.files.escaping import printable
-from samehand.files.prose import Tally, left_out
+from samehand.files.prose import LeftOutCounter, left_out
 
 BLOCK_QUOTATION = "block quotations"
 DELETION = "tracked deletions"
@@ -51,10 +51,10 @@ class Paragraphs:
 
     blocks: frozenset[str] = frozenset()
 
-    def __init__(self, tally: Tally) -> None:
+    def __init__(self, counter: LeftOutCounter) -> None:
         self.open_tags: list[str] = []
         self.verbatim = 0  # how many open elements keep their line ends
-        self._tally = tally
+        self._tally = counter
         self._paragraphs: list[str] = []
         self._pieces: list[str] = []
         self._skipping: tuple[str, int] | None = None  # the kind, and the depth at which it began

@@ -11,7 +11,7 @@ from samehand.errors import SamehandError
 from samehand.files.formats import Content, eml
 from samehand.files.formats.messages import Message, by_one_sender
 from samehand.files.inputs import DOCUMENT_LIMIT, MEGABYTE, TEXT_LIMIT, check_size, decode
-from samehand.files.prose import LeftOut, Tally, extract_prose
+from samehand.files.prose import LeftOut, LeftOutCounter, extract_prose
 
 # With the date, since not every program escapes a line of prose that starts with "From ".
 _POSTMARK = re.compile(rb"(?:\xef\xbb\xbf)?From (?:.{0,200}\d\d?:\d\d.{0,20} \d{4}.{0,30}|- ?|\S+@\S+ ?)\r?$")
@@ -19,10 +19,10 @@ _ESCAPED = re.compile(rb">+From ")
 _UNKNOWN = "unknown sender"
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         data = decode(data, name).encode()
-    return by_one_sender(messages(split(io.BytesIO(data), name), name), name, "mailbox", tally)
+    return by_one_sender(messages(split(io.BytesIO(data), name), name), name, "mailbox", counter)
 
 
 def split(file: IO[bytes], name: str) -> Iterator[tuple[str, bytes]]:
@@ -49,15 +49,15 @@ def messages(raw: Iterable[tuple[str, bytes]], name: str) -> Iterator[Message]:
     """A message that is there twice, as under two of Gmail's labels, has its text only the first time."""
     seen: set[bytes] = set()
     for label, data in raw:
-        place, tally = f"{name}, message {label}", Tally()
+        place, counter = f"{name}, message {label}", LeftOutCounter()
         try:
             message = eml.parse(data, place)
-            content = eml.content_of(message, place, tally)
+            content = eml.content_of(message, place, counter)
         except SamehandError:
             yield Message(label, _UNKNOWN, "", (LeftOut(f"unreadable message {label}", 0),))
             continue
         check_size(len(content.text), TEXT_LIMIT, place)
-        prose, sender = extract_prose(content.text, tally), content.author or _UNKNOWN
+        prose, sender = extract_prose(content.text, counter), content.author or _UNKNOWN
         if identifier := message.get("Message-ID"):
             key = hashlib.sha256(f"{identifier} {sender} {prose.text}".encode(errors="replace")).digest()
             if key in seen:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from samehand.errors import SamehandError
 from samehand.files.escaping import quoted
 from samehand.files.formats import Content
-from samehand.files.prose import LeftOut, Tally
+from samehand.files.prose import LeftOut, LeftOutCounter
 
 
 @dataclass(frozen=True)
@@ -19,11 +19,11 @@ class Message:
     left_out: tuple[LeftOut, ...] = ()
 
 
-def by_one_sender(messages: Iterable[Message], name: str, kind: str, tally: Tally) -> Content:
+def by_one_sender(messages: Iterable[Message], name: str, kind: str, counter: LeftOutCounter) -> Content:
     """The messages as one author's text. `kind` is "mailbox" or "chat"."""
     texts: dict[str, list[str]] = {}
     for message in messages:
-        tally.include(message.left_out)
+        counter.include(message.left_out)
         if message.text:
             texts.setdefault(message.sender, []).append(message.text)
     if len(texts) > 1:

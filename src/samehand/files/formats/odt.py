@@ -6,7 +6,7 @@ from typing import Any
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run, points
-from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.prose import LeftOutCounter, bibliography, pages
 from samehand.files.zips import Archive, damaged
 
 _BY_TAG = {
@@ -36,18 +36,18 @@ _MANIFEST = "META-INF/manifest.xml"
 Settings = dict[str, str]
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     parts = _parts(data, name) if data.startswith(b"PK") else [markup.parse_xml(data, name)]
     body = parts[-1].find("{*}body/{*}text")
     if body is None:
         raise SamehandError(f"{name}: this is not a text document.\nSave its text as .odt, .docx or .pdf.")
     for part in parts:
         for page in part.iterfind("{*}master-styles/{*}master-page"):
-            tally.add(pages.KIND, _all_text(page))
-    reader = _Body(parts, body, tally)
+            counter.add(pages.KIND, _all_text(page))
+    reader = _OdtBody(parts, body, counter)
     reader.read(body, Paragraph(), False)
     creator = "".join(part.findtext("{*}meta/{*}initial-creator", "") for part in parts)
-    return Content(paragraphs.prose_of(reader.paragraphs, creator, tally))
+    return Content(paragraphs.prose_of(reader.paragraphs, creator, counter))
 
 
 def _parts(data: bytes, name: str) -> list[Any]:
@@ -58,10 +58,10 @@ def _parts(data: bytes, name: str) -> list[Any]:
     return [markup.parse_xml(archive.read(part), name) for part in names]
 
 
-class _Body:
-    def __init__(self, parts: list[Any], body: Any, tally: Tally) -> None:
+class _OdtBody:
+    def __init__(self, parts: list[Any], body: Any, counter: LeftOutCounter) -> None:
         self.paragraphs: list[Paragraph] = []
-        self._tally = tally
+        self._tally = counter
         self._styles = {
             f"{settings.get('family')}/{settings.get('name')}": settings
             for part in parts

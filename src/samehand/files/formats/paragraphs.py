@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from samehand.files.escaping import printable
 from samehand.files.formats import markup
-from samehand.files.prose import Tally, bibliography
+from samehand.files.prose import LeftOutCounter, bibliography
 
 # Word's built-in styles have English names in the file, whatever the language; "Quotations" is LibreOffice's.
 _STYLES = {
@@ -65,7 +65,7 @@ def points(length: str | None) -> float:
     return float(found[1]) * _POINTS[found[2]] if found else 0
 
 
-def prose_of(paragraphs: Sequence[Paragraph], creator: str, tally: Tally) -> str:
+def prose_of(paragraphs: Sequence[Paragraph], creator: str, counter: LeftOutCounter) -> str:
     """The author's tracked changes are accepted, and those of other people are rejected."""
     reviewers = _reviewers(paragraphs, creator)
     kept: list[str] = []
@@ -90,12 +90,12 @@ def prose_of(paragraphs: Sequence[Paragraph], creator: str, tally: Tally) -> str
             continue
         is_set_in = margin is not None and paragraph.indent - margin >= _QUOTATION_INDENT
         if is_quotation := is_set_in and not paragraph.is_item:
-            tally.add(markup.BLOCK_QUOTATION, text)
+            counter.add(markup.BLOCK_QUOTATION, text)
         else:
             kept.append(text)
         margin = paragraph.indent if text.endswith(":") and not is_quotation else None
     for kind, words in dropped.items():
-        tally.add(kind, "".join(words))
+        counter.add(kind, "".join(words))
     return "\n\n".join(kept)
 
 

@@ -19,7 +19,7 @@ from samehand.files.formats import Content
 from samehand.files.formats.layout import Line, Number, prose_of
 from samehand.files.formats.line_numbers import without_line_numbers
 from samehand.files.inputs import TEXT_LIMIT, check_size
-from samehand.files.prose import Tally
+from samehand.files.prose import LeftOutCounter
 from samehand.files.zips import damaged
 
 MOST_PAGES = 20_000
@@ -39,7 +39,7 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not thread-safe, even across docu
 Box = tuple[float, float, float, float]
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     try:
         with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(data)) as document:
             pages, pictures = _pages(document, name)
@@ -57,11 +57,11 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
     if 4 * len(_UNMAPPED.findall(text)) > len(text):
         raise SamehandError(f"{name}: this PDF's fonts don't say which letters they show.\n{_OCR}")
     if scans:
-        tally.add_uncounted(f"{len(scans)} scanned or picture page{'s' * (len(scans) > 1)}")
+        counter.add_uncounted(f"{len(scans)} scanned or picture page{'s' * (len(scans) > 1)}")
     for number in scans:
-        tally.add("text on scanned or picture pages", " ".join(line.text for line in pages[number]))
+        counter.add("text on scanned or picture pages", " ".join(line.text for line in pages[number]))
         pages[number] = []
-    return Content(prose_of(without_line_numbers(pages, tally), tally))
+    return Content(prose_of(without_line_numbers(pages, counter), counter))
 
 
 def _scans(pages: list[list[Line]], pictures: list[int]) -> list[int]:

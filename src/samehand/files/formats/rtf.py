@@ -13,7 +13,7 @@ from striprtf.striprtf import charset_map, destinations, specialchars
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run
 from samehand.files.inputs import encoding_of
-from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.prose import LeftOutCounter, bibliography, pages
 from samehand.files.zips import damaged
 
 _TOKEN = re.compile(
@@ -48,7 +48,7 @@ class _Group:
     is_closed: bool = False  # nothing inside it is text
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     if not data.lstrip(b"\xef\xbb\xbf \r\n").startswith(rb"{\rtf"):
         raise damaged(name, "RTF", r"it does not start with {\rtf")
     # Scripts write bare UTF-8, though the format does not allow it.
@@ -61,9 +61,9 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
         raise damaged(name, "RTF", error) from error
     for kind, pieces in reader.texts.items():
         if kind not in _TABLES:
-            tally.add(kind, "".join(pieces))
+            counter.add(kind, "".join(pieces))
     creator = "".join(reader.texts["author"])
-    return Content(paragraphs.prose_of(reader.paragraphs, creator, tally))
+    return Content(paragraphs.prose_of(reader.paragraphs, creator, counter))
 
 
 class _Reader:

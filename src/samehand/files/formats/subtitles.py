@@ -10,7 +10,7 @@ import pysubs2
 from samehand.errors import SamehandError
 from samehand.files.formats import Content
 from samehand.files.inputs import decode
-from samehand.files.prose import Tally, drama
+from samehand.files.prose import LeftOutCounter, drama
 from samehand.files.prose.left_out import COMMENTS, SENTENCE_ENDS
 
 _SOUNDS = "descriptions of sounds, and lyrics"
@@ -24,31 +24,31 @@ _LONGEST_CUE = 20_000
 _PAUSE = 2000  # milliseconds, after which a new sentence starts a paragraph
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
-    cues = _cues(re.sub(r"\r\n?", "\n", decode(data, name)).lstrip(), name, tally)
-    tally.add_uncounted("subtitles' numbers and times")
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
+    cues = _cues(re.sub(r"\r\n?", "\n", decode(data, name)).lstrip(), name, counter)
+    counter.add_uncounted("subtitles' numbers and times")
     lines: list[tuple[bool, str]] = []  # whether a pause comes first, and the words
     shown: list[str] = []
     end = 0
     for cue in cues:
         text = html.unescape(cue.plaintext)
         if cue.is_comment or cue.is_drawing:
-            tally.add(COMMENTS, text * cue.is_comment)
+            counter.add(COMMENTS, text * cue.is_comment)
             continue
-        tally.add(_SOUNDS, " ".join(_SOUND.findall(text)))
+        counter.add(_SOUNDS, " ".join(_SOUND.findall(text)))
         fresh = [words for line in _SOUND.sub("", text).split("\n") if (words := _TURN.sub("", line).strip())]
         # Automatic captions roll: each cue starts with the last line of the one before.
         is_rolled = shown[-1:] == fresh[:1] and cue.start <= end and (len(fresh) > 1 or cue.duration < 100)
         lines += [(not at and cue.start - end >= _PAUSE, line) for at, line in enumerate(fresh[is_rolled:])]
         shown, end = fresh, cue.end
-    return Content(_joined(lines, tally))
+    return Content(_joined(lines, counter))
 
 
-def _cues(text: str, name: str, tally: Tally) -> list[pysubs2.SSAEvent]:
+def _cues(text: str, name: str, counter: LeftOutCounter) -> list[pysubs2.SSAEvent]:
     if text.startswith("WEBVTT"):
         # pysubs2 takes notes, styles and cues' identifiers for text, and a word's time for a cue's.
         blocks = text.split("\n\n")
-        tally.add(COMMENTS, " ".join(block for block in blocks if block.lstrip().startswith("NOTE")))
+        counter.add(COMMENTS, " ".join(block for block in blocks if block.lstrip().startswith("NOTE")))
         timed = (re.search(r"^.*-->(?s:.*)", block, re.MULTILINE) for block in blocks)
         text = _WORD_TIME.sub("", "\n\n".join(["WEBVTT", *(cue[0] for cue in timed if cue)]))
     # pysubs2 takes quadratic time on a cue's unclosed tags. SubStation has a cue a line, and may hold fonts.
@@ -66,13 +66,13 @@ def _cues(text: str, name: str, tally: Tally) -> list[pysubs2.SSAEvent]:
         ) from error
 
 
-def _joined(lines: list[tuple[bool, str]], tally: Tally) -> str:
+def _joined(lines: list[tuple[bool, str]], counter: LeftOutCounter) -> str:
     labels = [_SPEAKER.match(line) for _, line in lines]
     turns = Counter(label[1] for label in labels if label)
     pieces: list[str] = []
     for (is_pause, line), label in zip(lines, labels, strict=True):
         if label and (label[1].isupper() or turns[label[1]] > 1):
-            tally.add(drama.SPEAKERS, label[1])
+            counter.add(drama.SPEAKERS, label[1])
             line = line[label.end() :]
         if line:
             pieces += ["\n\n" if is_pause and pieces and pieces[-1].endswith(SENTENCE_ENDS) else " ", line]

@@ -11,7 +11,7 @@ from samehand.errors import SamehandError
 from samehand.files.escaping import quoted
 from samehand.files.formats import Content, markup
 from samehand.files.inputs import TEXT_LIMIT, check_size, decode
-from samehand.files.prose import Tally, bibliography, drama, pages
+from samehand.files.prose import LeftOutCounter, bibliography, drama, pages
 
 _ROOTS = {"TEI", "TEI.2", "tei", "teiCorpus", "text"}
 _DIVISIONS = {"act", "scene", "prologue", "epilogue", "induction"}
@@ -40,8 +40,8 @@ class _Edition(markup.Paragraphs):
         "salute signed sp text trailer".split()
     )
 
-    def __init__(self, name: str, tally: Tally) -> None:
-        super().__init__(tally)
+    def __init__(self, name: str, counter: LeftOutCounter) -> None:
+        super().__init__(counter)
         self.authors: list[str] = []
         self._name = name
 
@@ -79,8 +79,8 @@ class _Edition(markup.Paragraphs):
         )
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
-    edition = _Edition(name, tally)
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
+    edition = _Edition(name, counter)
     root = _parsed(data, name)
     for element in root.iter("{*}choice", "{*}app"):
         for alternative in _not_chosen(element):

@@ -7,7 +7,7 @@ from typing import Any
 from samehand.errors import SamehandError
 from samehand.files.formats import Content, markup, paragraphs
 from samehand.files.formats.paragraphs import Paragraph, Run, points
-from samehand.files.prose import Tally, bibliography, pages
+from samehand.files.prose import LeftOutCounter, bibliography, pages
 from samehand.files.zips import Archive, damaged
 
 # By the last word of a relationship's type.
@@ -28,7 +28,7 @@ _ON = ("", "1", "true", "on")
 Settings = dict[str, str]  # by element and attribute, as in "ind.left"
 
 
-def read(data: bytes, name: str, tally: Tally) -> Content:
+def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     archive = Archive(data, name, "Word")
     package = dict(_related(archive, "", name))
     main = package.get("officeDocument")
@@ -50,13 +50,13 @@ def read(data: bytes, name: str, tally: Tally) -> Content:
         if kind == "styles" and part in archive:
             styles = _Styles(markup.parse_xml(archive.read(part), name).findall("{*}style"))
         elif kind in _OTHER_PARTS and part in archive:
-            tally.add(_OTHER_PARTS[kind], _all_text(markup.parse_xml(archive.read(part), name)))
+            counter.add(_OTHER_PARTS[kind], _all_text(markup.parse_xml(archive.read(part), name)))
     creator = ""
     if (part := package.get("core-properties", "")) in archive:
         creator = markup.parse_xml(archive.read(part), name).findtext("{*}creator", "")
-    reader = _Body(styles, tally)
+    reader = _WordBody(styles, counter)
     reader.read(body, Paragraph(), {}, Run(""))
-    return Content(paragraphs.prose_of(reader.paragraphs, creator, tally))
+    return Content(paragraphs.prose_of(reader.paragraphs, creator, counter))
 
 
 class _Styles:
@@ -80,10 +80,10 @@ class _Styles:
         return self._settings[identifier]
 
 
-class _Body:
-    def __init__(self, styles: _Styles, tally: Tally) -> None:
+class _WordBody:
+    def __init__(self, styles: _Styles, counter: LeftOutCounter) -> None:
         self.paragraphs: list[Paragraph] = []
-        self._styles, self._tally = styles, tally
+        self._styles, self._tally = styles, counter
 
     def read(self, element: Any, paragraph: Paragraph, style: Settings, change: Run) -> None:
         """`style` is the paragraph's, and `change` says who inserted or deleted what is inside."""

@@ -48,10 +48,13 @@ def write_solutions(
 ) -> None:
     """A folder with one file for each problem's ID. PAN 2020-22 also needs the paragraphs' `authors`."""
     with replacing_folder(folder, marker=_solution(next(iter(changes))), inputs=inputs) as draft:
-        for problem, own in changes.items():
-            solution: dict[str, object] = {"changes": list(own)}
+        for problem, changed_at in changes.items():
+            solution: dict[str, object] = {"changes": list(changed_at)}
             if authors is not None:
-                solution |= {"multi-author": int(any(own)), "paragraph-authors": list(authors[problem])}
+                solution |= {
+                    "multi-author": int(any(changed_at)),
+                    "paragraph-authors": list(authors[problem]),
+                }
             (draft / _solution(problem)).write_text(json.dumps(solution) + "\n")
 
 

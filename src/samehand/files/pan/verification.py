@@ -6,7 +6,7 @@ from samehand.errors import SamehandError
 from samehand.files.folders import entries, is_folder
 from samehand.files.inputs import TEXT_LIMIT, decode, display_name, read_bytes
 from samehand.files.tables import read_table
-from samehand.files.tables.columns import USUAL_COLUMNS, missing_column
+from samehand.files.tables.columns import DEFAULT_COLUMNS, missing_column
 from samehand.files.tables.table import Cell, Table
 from samehand.files.validation import check_unique, refusal
 
@@ -53,8 +53,8 @@ def add_truth(table: Table, ids: list[str], path: Path) -> None:
         rows = [row for row, _ in lines]
         problems, labels = [words[0] for _, words in lines], [" ".join(words[1:]) for _, words in lines]
     else:
-        truth = read_table(path, USUAL_COLUMNS)
-        id_column, label_column = truth.find("id", USUAL_COLUMNS), truth.find("label", USUAL_COLUMNS)
+        truth = read_table(path, DEFAULT_COLUMNS)
+        id_column, label_column = truth.find("id", DEFAULT_COLUMNS), truth.find("label", DEFAULT_COLUMNS)
         if id_column is None or label_column is None:
             raise missing_column(name, "id or no same", truth.headers, "Each line needs both.")
         rows, problems, labels = list(truth.rows), truth.strings(id_column), truth.strings(label_column)

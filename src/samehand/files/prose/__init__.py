@@ -9,11 +9,11 @@ from samehand.files.prose.comments import without_comments
 from samehand.files.prose.drama import without_stage_matter
 from samehand.files.prose.gutenberg import without_licence
 from samehand.files.prose.hyphens import mend_hyphens
-from samehand.files.prose.left_out import LeftOut, Prose, Tally
+from samehand.files.prose.left_out import LeftOut, LeftOutCounter, Prose
 from samehand.files.prose.mail import without_mail_parts
 from samehand.files.prose.pages import without_running_heads
 
-__all__ = ["LeftOut", "Prose", "Tally", "extract_prose"]
+__all__ = ["LeftOut", "LeftOutCounter", "Prose", "extract_prose"]
 
 _RULES = (
     without_licence,
@@ -28,13 +28,13 @@ _RULES = (
 _SIGNS = ("\n", "\r", "\f", "Gutenberg", "GUTENBERG", "essage")
 
 
-def extract_prose(text: str, tally: Tally | None = None) -> Prose:
+def extract_prose(text: str, counter: LeftOutCounter | None = None) -> Prose:
     """Leave out licences, quoted mail, bibliographies and the like, and mend line-end hyphens."""
-    if tally is None and not any(map(text.__contains__, _SIGNS)):
+    if counter is None and not any(map(text.__contains__, _SIGNS)):
         return Prose(text.strip())
-    tally = tally or Tally()
+    counter = counter or LeftOutCounter()
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     for rule in _RULES:
-        text = rule(text, tally)
-    return Prose(mend_hyphens(text).strip(), tally.left_out())
+        text = rule(text, counter)
+    return Prose(mend_hyphens(text).strip(), counter.left_out())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samehand.files.prose.left_out import WIDEST_WRAP, Tally
+from samehand.files.prose.left_out import WIDEST_WRAP, LeftOutCounter
 
 KIND = "bibliography"
 
@@ -36,7 +36,7 @@ _LONGEST_ENTRY = 700  # characters
 _MOST_ODD_ENTRIES = 2
 
 
-def without_bibliography(text: str, tally: Tally) -> str:
+def without_bibliography(text: str, counter: LeftOutCounter) -> str:
     """Only what reads as references goes, so an appendix or a next chapter stays."""
     kept, position = [], 0
     while heading := _HEADING.search(text, position):
@@ -46,7 +46,7 @@ def without_bibliography(text: str, tally: Tally) -> str:
             position = heading.end() - 1
         else:
             kept.append(text[position : heading.start()])
-            tally.add(KIND, text[heading.start() : end])
+            counter.add(KIND, text[heading.start() : end])
             position = end
     return "".join([*kept, text[position:]])
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samehand.files.prose.left_out import Tally
+from samehand.files.prose.left_out import LeftOutCounter
 
 STAMPS = "time stamps and senders' names"
 NOTICES = "the chat program's notices"
@@ -48,29 +48,29 @@ def is_chat(text: str) -> bool:
     return _style_of(text) is not None
 
 
-def chat_messages(text: str, tally: Tally) -> Iterator[tuple[str, str, str]]:
+def chat_messages(text: str, counter: LeftOutCounter) -> Iterator[tuple[str, str, str]]:
     """Each message's sender, its header, and its words. Notices are left out."""
     style = _style_of(text)
     if style is None:
         return
     text = text.replace("\u00a0", " ")
     headers = list(style.finditer(text))
-    tally.add(NOTICES, text[: headers[0].start()])
+    counter.add(NOTICES, text[: headers[0].start()])
     for header, end in zip(headers, [*(later.start() for later in headers[1:]), len(text)], strict=True):
         body = text[header.end() : end].strip()
         sender = " ".join(re.sub(r"[\u200e\u200f\u202a-\u202e\u2068\u2069]", "", header[1] or "").split())
-        tally.add(NOTICES, " ".join(_NOTICE.findall(body)) if sender else body)
+        counter.add(NOTICES, " ".join(_NOTICE.findall(body)) if sender else body)
         if sender and (words := _NOTICE.sub("", body).strip()):
             yield sender.removeprefix("~ "), header[0], words
         else:
-            tally.add(NOTICES, header[0])
+            counter.add(NOTICES, header[0])
 
 
-def without_time_stamps(text: str, tally: Tally) -> str:
+def without_time_stamps(text: str, counter: LeftOutCounter) -> str:
     if not is_chat(text):
         return text
-    messages = list(chat_messages(text, tally))
-    tally.add(STAMPS, " ".join(header for _, header, _ in messages))
+    messages = list(chat_messages(text, counter))
+    counter.add(STAMPS, " ".join(header for _, header, _ in messages))
     return "\n\n".join(words for _, _, words in messages)
 
 

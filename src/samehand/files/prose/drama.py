@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from samehand.files.prose.left_out import Tally
+from samehand.files.prose.left_out import LeftOutCounter
 
 SPEAKERS = "speakers' names"
 DIRECTIONS = "stage directions"
@@ -46,7 +46,7 @@ _LONGEST_SPEECH = 6000  # characters; more is narrative around a dialogue, and k
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 
 
-def without_stage_matter(text: str, tally: Tally) -> str:
+def without_stage_matter(text: str, counter: LeftOutCounter) -> str:
     if text.count("\n") < 2:
         return text
     lined = f"\n{text}\n"
@@ -55,17 +55,17 @@ def without_stage_matter(text: str, tally: Tally) -> str:
         return text
     pieces, position = [], 0
     for label in labels:
-        pieces.append(_spoken(lined[position : label.start() + 1], tally))
-        tally.add(SPEAKERS, label["name"])
-        tally.add(DIRECTIONS, label["aside"] or "")
+        pieces.append(_spoken(lined[position : label.start() + 1], counter))
+        counter.add(SPEAKERS, label["name"])
+        counter.add(DIRECTIONS, label["aside"] or "")
         position = label.end()
-    pieces.append(_spoken(lined[position:], tally))
+    pieces.append(_spoken(lined[position:], counter))
     return re.sub(r"\n{3,}", "\n\n", "".join(pieces))
 
 
-def _spoken(speech: str, tally: Tally) -> str:
+def _spoken(speech: str, counter: LeftOutCounter) -> str:
     def take(direction: re.Match[str]) -> str:
-        tally.add(DIRECTIONS, direction[0])
+        counter.add(DIRECTIONS, direction[0])
         return "\0"
 
     if len(speech) > _LONGEST_SPEECH:

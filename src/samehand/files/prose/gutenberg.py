@@ -2,7 +2,7 @@
 
 import re
 
-from samehand.files.prose.left_out import Tally
+from samehand.files.prose.left_out import LeftOutCounter
 
 KIND = "Gutenberg licence"
 
@@ -20,7 +20,7 @@ _CREDITS = re.compile(
 )
 
 
-def without_licence(text: str, tally: Tally) -> str:
+def without_licence(text: str, counter: LeftOutCounter) -> str:
     """Keep what lies between each START and END marker."""
     if not any(word in text for word in ("GUTENBERG", "Gutenberg")):
         return text
@@ -34,15 +34,15 @@ def without_licence(text: str, tally: Tally) -> str:
         if inside:
             kept.append(part)
         else:
-            tally.add(KIND, part)
+            counter.add(KIND, part)
         inside, position = _opens(marker), marker.end()
         credits = _CREDITS.match(text, position) if inside else None
         position = credits.end() if credits else position
-        tally.add(KIND, text[marker.start() : position])
+        counter.add(KIND, text[marker.start() : position])
     if inside:
         kept.append(text[position:])
     else:
-        tally.add(KIND, text[position:])
+        counter.add(KIND, text[position:])
     return "\n\n".join(kept)
 
 

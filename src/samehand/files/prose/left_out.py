@@ -25,7 +25,7 @@ class Prose:
     left_out: tuple[LeftOut, ...] = ()
 
 
-class Tally:
+class LeftOutCounter:
     """Counts the words left out, by kind."""
 
     def __init__(self) -> None:

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from samehand.files.prose.left_out import SENTENCE_ENDS, WIDEST_WRAP, Tally
+from samehand.files.prose.left_out import SENTENCE_ENDS, WIDEST_WRAP, LeftOutCounter
 from samehand.files.prose.replies import QUOTED, attribution_length, without_earlier_messages
 
 SIGNATURE = "e-mail signature"
@@ -22,22 +22,22 @@ _SIGNATURE = re.compile(
 )
 
 
-def without_mail_parts(text: str, tally: Tally) -> str:
-    text = _without_headers(text.strip(), tally)
-    text = without_earlier_messages(text, tally)
+def without_mail_parts(text: str, counter: LeftOutCounter) -> str:
+    text = _without_headers(text.strip(), counter)
+    text = without_earlier_messages(text, counter)
     # In a message that has lost its line ends, nothing shows where a quotation stops.
     if ">" in text and "\n" in text:
-        text = without_quoted_lines(text, tally).rstrip()
+        text = without_quoted_lines(text, counter).rstrip()
     text = text.rstrip()
     while signature := _SIGNATURE.search(text, max(0, len(text) - 500)):
-        tally.add(SIGNATURE, signature[0])
+        counter.add(SIGNATURE, signature[0])
         text = text[: signature.start()].rstrip()
         if signature["typed"]:
             break
     return text
 
 
-def _without_headers(text: str, tally: Tally) -> str:
+def _without_headers(text: str, counter: LeftOutCounter) -> str:
     if not _HEADER.match(text):
         return text
     lines = text.split("\n")
@@ -48,11 +48,11 @@ def _without_headers(text: str, tally: Tally) -> str:
     names = {line.partition(":")[0] for line in lines[:count]}
     if "From" not in names or not names & {"To", "Subject"}:
         return text
-    tally.add("e-mail header", " ".join(lines[:count]))
+    counter.add("e-mail header", " ".join(lines[:count]))
     return "\n".join(lines[count:])
 
 
-def without_quoted_lines(text: str, tally: Tally) -> str:
+def without_quoted_lines(text: str, counter: LeftOutCounter) -> str:
     lines = text.split("\n")
     marked = [bool(_QUOTED_LINE.match(line)) for line in lines]
     _mark_wrapped_quotations(lines, marked)
@@ -62,8 +62,8 @@ def without_quoted_lines(text: str, tally: Tally) -> str:
             kept.append(line)
             continue
         if at and not marked[at - 1]:
-            tally.add(QUOTED, _take_attribution(kept))
-        tally.add(QUOTED, line.replace(">", " "))
+            counter.add(QUOTED, _take_attribution(kept))
+        counter.add(QUOTED, line.replace(">", " "))
         if kept and kept[-1]:
             kept.append("")
     return "\n".join(kept)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from samehand.files.prose.left_out import SENTENCE_ENDS, Tally
+from samehand.files.prose.left_out import SENTENCE_ENDS, LeftOutCounter
 
 KIND = "running heads and page numbers"
 
@@ -50,7 +50,7 @@ def running_heads(pages: Pages) -> set[tuple[int, int]]:
     return found
 
 
-def without_running_heads(text: str, tally: Tally) -> str:
+def without_running_heads(text: str, counter: LeftOutCounter) -> str:
     """For plain text whose pages end with form feeds."""
     if "\f" not in text:
         return text
@@ -61,7 +61,7 @@ def without_running_heads(text: str, tally: Tally) -> str:
         edge = [[(depth, pages[n][at]) for depth, at in enumerate(lines)] for n, lines in enumerate(numbers)]
         found |= {(page, numbers[page][depth]) for page, depth in running_heads(edge)}
     for page, at in found:
-        tally.add(KIND, pages[page][at])
+        counter.add(KIND, pages[page][at])
         pages[page][at] = ""
     bodies = filter(None, ("\n".join(page).strip() for page in pages))
     return "".join(body + ("\n\n" if body.endswith(SENTENCE_ENDS) else "\n") for body in bodies)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from samehand.files.prose.left_out import Tally
+from samehand.files.prose.left_out import LeftOutCounter
 
 QUOTED = "quoted reply"
 
@@ -42,7 +42,7 @@ _MARKED_LINE = re.compile(r"\s*>")
 _LONGEST_ATTRIBUTION = 250
 
 
-def without_earlier_messages(text: str, tally: Tally, *, is_mail: bool = False) -> str:
+def without_earlier_messages(text: str, counter: LeftOutCounter, *, is_mail: bool = False) -> str:
     """Leave out all after the start of an earlier message, unless it has ">" to show where it ends.
 
     A story or an article may quote a memo, so a text that is not known to be mail needs a firmer sign.
@@ -56,12 +56,12 @@ def without_earlier_messages(text: str, tally: Tally, *, is_mail: bool = False) 
             end = separator.start()
             break
         kept.append(text[position : separator.start()].rstrip("_ \n") + "\n\n")
-        tally.add(QUOTED, text[separator.start() : marked.end()])
+        counter.add(QUOTED, text[separator.start() : marked.end()])
         position = marked.end()
         if starts[0] < position:
             starts[0] = next(_headers(text, is_mail, position), len(text))
         end = max(min(starts), position)
-    tally.add(QUOTED, text[end:])
+    counter.add(QUOTED, text[end:])
     rest = text[position:end].rstrip("_- \n") if end < len(text) else text[position:]
     return "".join([*kept, rest]).removeprefix("\n")
 

@@ -21,10 +21,10 @@ class Columns:
     document: str | None = None
 
 
-USUAL_COLUMNS = Columns()
+DEFAULT_COLUMNS = Columns()
 
 # For each role, the headers that are looked for, in this order. "pair" is PAN's list of two texts.
-_USUAL_HEADERS = {
+_DEFAULT_HEADERS = {
     "id": ("id", "pairid"),
     "text": ("text",),
     "text1": ("text1", "questioned", "unknown"),
@@ -47,7 +47,7 @@ def header_key(header: str) -> str:
 def header_score(row: Sequence[str], columns: Columns) -> int:
     """How many of a row's cells are headers that we look for."""
     named = {header_key(header) for field in fields(columns) if (header := getattr(columns, field.name))}
-    wanted = named.union(*_USUAL_HEADERS.values())
+    wanted = named.union(*_DEFAULT_HEADERS.values())
     return len(wanted & {header_key(cell) for cell in row if len(cell) < 500})
 
 
@@ -62,7 +62,7 @@ def find_column(role: str, headers: Sequence[str], columns: Columns, name: str) 
             raise missing_column(name, quoted(named), headers, column_remedy(role))
     else:
         taken = {header_key(header) for field in fields(columns) if (header := getattr(columns, field.name))}
-        wanted = (_USUAL_HEADERS | _WEAK_HEADERS)[role]
+        wanted = (_DEFAULT_HEADERS | _WEAK_HEADERS)[role]
         usual = next((key for key in wanted if key in keys and key not in taken), None)
         found = [at for at, key in enumerate(keys) if key == usual]
     if len(found) > 1:

@@ -110,8 +110,10 @@ def write(stream: IO[bytes], parts: Iterable[Part], name: str) -> None:
         headers, is_ascii = tuple[str, ...](), True
         for at, part in enumerate(parts):
             headers = tuple(part)
-            columns = ([_spelt(value, header == "ID") for value in own] for header, own in part.items())
-            rows = chain([] if at else [map(_spelt, headers)], zip(*columns, strict=True))
+            columns = (
+                [_as_cell(value, header == "ID") for value in column] for header, column in part.items()
+            )
+            rows = chain([] if at else [map(_as_cell, headers)], zip(*columns, strict=True))
             text = "".join((separator.join(row) or '""') + "\n" for row in rows)
             is_ascii &= text.isascii()
             body.write(text.encode("utf-8", "backslashreplace"))
@@ -122,7 +124,7 @@ def write(stream: IO[bytes], parts: Iterable[Part], name: str) -> None:
         shutil.copyfileobj(body, stream)
 
 
-def _spelt(value: object, is_id: bool = False) -> str:
+def _as_cell(value: object, is_id: bool = False) -> str:
     text = "" if value is None else str(value)
     if isinstance(value, str) and text.lstrip()[:1] in ("=", "+", "-", "@"):
         runs = _FORMULA.match(text.lstrip()) and not (is_id and _BARE_ID.match(text))

@@ -25,7 +25,7 @@ def from_frame(frame: Any, name: str) -> Iterator[Table]:
             values = [column.to_list() for column in frame.slice(first, _ROWS).get_columns()]
         stop = min(first + _ROWS, len(frame))
         part = from_columns(
-            name, headers, [list(map(cell_of, own)) for own in values], range(first + 1, stop + 1)
+            name, headers, [list(map(cell_of, column)) for column in values], range(first + 1, stop + 1)
         )
         part.share, part.is_frame = stop / len(frame), True
         yield part

@@ -9,12 +9,12 @@ from sklearn.base import TransformerMixin, clone
 from sklearn.preprocessing import StandardScaler, normalize
 
 from samehand.array_types import Doubles
-from samehand.recipes.part import Part, TextPairs
+from samehand.recipes.base import Estimator, TextPairs
 
 _MOST_DEVIATIONS = 6  # a novel must not outvote every other feature by its length
 
 
-class Block(TransformerMixin, Part):
+class Block(TransformerMixin, Estimator):
     """Pairs to columns, which `names` names."""
 
     # Hundreds of columns that share a unit are left as they are: z-scores would raise their noise.
@@ -64,7 +64,7 @@ class FeatureTable(Block):
         return np.hstack(parts, dtype=float)
 
 
-def gaps(values: Any) -> Doubles:
+def absolute_differences(values: Any) -> Doubles:
     """The absolute difference between the two sides, from rows in the order of `passages`."""
     values = np.asarray(values, float)
     return np.abs(values[::2] - values[1::2])

@@ -9,10 +9,10 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 
 from samehand.array_types import Doubles
-from samehand.recipes.blocks.block import Block, cosines, gaps
+from samehand.recipes.base import TextPairs, passages
+from samehand.recipes.blocks.block import Block, absolute_differences, cosines
 from samehand.recipes.nlp.splitting import split_tokens
 from samehand.recipes.nlp.tagging import tag
-from samehand.recipes.part import TextPairs, passages
 
 COUNTED: dict[str, Callable[[str], Iterable[str]]] = {
     "tokens": lambda text: split_tokens(text.lower()),
@@ -40,12 +40,14 @@ class Counts(Block):
     def transform(self, X: TextPairs) -> Doubles:
         texts = passages(X)
         counts = [Counter(COUNTED[self.kind](text)) for text in texts]
-        table = np.array([[own.total(), *(own[item] for item in self.commonest_)] for own in counts], float)
+        table = np.array(
+            [[counter.total(), *(counter[item] for item in self.commonest_)] for counter in counts], float
+        )
         if self.per_word:
             table /= [[max(len(text.split()), 1)] for text in texts]
         # A vocabulary of this batch's own, since the names that a pair shares are seldom in the training set.
-        everything: Any = DictVectorizer().fit_transform([{"": 0, **own} for own in counts])
-        return np.column_stack([cosines(everything), gaps(table)])
+        everything: Any = DictVectorizer().fit_transform([{"": 0, **counter} for counter in counts])
+        return np.column_stack([cosines(everything), absolute_differences(table)])
 
     def names(self) -> list[str]:
         return [f"{self.kind} {item}" for item in ["cosine", "total", *map(repr, self.commonest_)]]

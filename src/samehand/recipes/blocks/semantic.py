@@ -6,10 +6,10 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from samehand.array_types import Doubles
-from samehand.recipes.blocks.block import Block, cosines, gaps
+from samehand.recipes.base import TextPairs, passages
+from samehand.recipes.blocks.block import Block, absolute_differences, cosines
 from samehand.recipes.neural.embeddings import Embedder
 from samehand.recipes.neural.pretrained import MPNET
-from samehand.recipes.part import TextPairs, passages
 
 
 class _Embedded(Block):
@@ -38,7 +38,7 @@ class Similarities(_Embedded):
 
     def transform(self, X: TextPairs) -> Doubles:
         vectors = self._vectors(X)
-        apart, dot = gaps(vectors), (vectors[::2] * vectors[1::2]).sum(1)
+        apart, dot = absolute_differences(vectors), (vectors[::2] * vectors[1::2]).sum(1)
         return np.column_stack([cosines(vectors), dot, np.linalg.norm(apart, axis=1), apart.sum(1)])
 
     def names(self) -> list[str]:
@@ -49,7 +49,7 @@ class Difference(_Embedded):
     scaled: ClassVar[bool] = False
 
     def transform(self, X: TextPairs) -> Doubles:
-        return gaps(normalize(self._vectors(X)))
+        return absolute_differences(normalize(self._vectors(X)))
 
     def names(self) -> list[str]:
         return [f"embedding difference {at}" for at in range(self.size_)]

@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.preprocessing import StandardScaler
 
 from samehand.array_types import Doubles
-from samehand.recipes.blocks.block import Block, gaps
+from samehand.recipes.base import TextPairs, passages
+from samehand.recipes.blocks.block import Block, absolute_differences
 from samehand.recipes.nlp.splitting import split_words
-from samehand.recipes.part import TextPairs, passages
 from samehand.recipes.style_measures import MEASURES, StyleMeasures, word_and_sentence_lengths
 
 
@@ -16,7 +16,9 @@ class Overlap(Block):
     def transform(self, X: TextPairs) -> Doubles:
         texts = passages(X)
         words = [split_words(text) for text in texts]
-        sizes = gaps([(len(own), len(text)) for own, text in zip(words, texts, strict=True)])
+        sizes = absolute_differences(
+            [(len(text_words), len(text)) for text_words, text in zip(words, texts, strict=True)]
+        )
         shared = [
             len(set(first) & set(second)) for first, second in zip(words[::2], words[1::2], strict=True)
         ]
@@ -38,7 +40,9 @@ class Lengths(Block):
 class Averages(Block):
     def transform(self, X: TextPairs) -> Doubles:
         lengths = map(word_and_sentence_lengths, passages(X))
-        return gaps([[average(own) for own in both for average in (np.mean, np.median)] for both in lengths])
+        return absolute_differences(
+            [[average(lengths) for lengths in both for average in (np.mean, np.median)] for both in lengths]
+        )
 
     def names(self) -> list[str]:
         return [
@@ -64,7 +68,7 @@ class Style(Block):
 
     def transform(self, X: TextPairs) -> Doubles:
         scores = self.scaler_.transform(StyleMeasures().transform(passages(X)))
-        return gaps(np.tanh(scores @ self.layer_) if self.units else scores)
+        return absolute_differences(np.tanh(scores @ self.layer_) if self.units else scores)
 
     def names(self) -> list[str]:
         return [f"style unit {at}" for at in range(self.units)] or [f"{name} difference" for name in MEASURES]

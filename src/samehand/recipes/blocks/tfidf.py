@@ -7,10 +7,10 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import TextPairs, passages
 from samehand.recipes.blocks.block import Block, cosines
 from samehand.recipes.nlp.lemmas import lemmatise
 from samehand.recipes.nlp.vectorizers import character_tfidf, fit_vocabulary
-from samehand.recipes.part import TextPairs, passages
 
 
 class WordDistances(Block):

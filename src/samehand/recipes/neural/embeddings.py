@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.errors import SamehandError
+from samehand.recipes.base import Estimator
 from samehand.recipes.cache import opened_cache
 from samehand.recipes.extras import require_transformers
 from samehand.recipes.neural.pretrained import MPNET, fingerprint, model_folder, reading_model
-from samehand.recipes.part import Part
 
-_USUAL_TOKENS = 512
+_DEFAULT_TOKENS = 512
 _POOLINGS = {"mean": "mean", "mean_tokens": "mean", "cls": "cls", "cls_token": "cls"}
 
 
-class Embedder(Part):
+class Embedder(Estimator):
     """Vectors as sentence-transformers pools them, before they are scaled to length 1.
 
     The network is loaded only for texts that the cache lacks, or to be saved with a recipe.
@@ -31,7 +31,7 @@ class Embedder(Part):
     def fit(self, texts: object = None, y: object = None) -> Self:
         folder = model_folder(self.model)
         with reading_model(self.model):
-            self.tokens_, self.pooling_ = _habits(folder)
+            self.tokens_, self.pooling_ = _pooling_settings(folder)
             self.fingerprint_ = fingerprint(folder)
         self.transformer_: Any = None
         return self
@@ -70,7 +70,7 @@ def _loaded(model: str, tokens: int, fingerprint: str) -> Any:
     return Transformer.of(*load_pretrained(model, head), tokens)
 
 
-def _habits(folder: Path) -> tuple[int, str]:
+def _pooling_settings(folder: Path) -> tuple[int, str]:
     """How many tokens the model reads and how it pools them, from sentence-transformers' files if any."""
 
     def read(name: str) -> Any:
@@ -87,4 +87,4 @@ def _habits(folder: Path) -> tuple[int, str]:
             f"{folder}: this model does more than take the mean or the first of its token vectors.\n"
             f"Choose one that doesn't, such as {MPNET}."
         )
-    return read("sentence_bert_config.json").get("max_seq_length") or _USUAL_TOKENS, mode
+    return read("sentence_bert_config.json").get("max_seq_length") or _DEFAULT_TOKENS, mode

@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.progress import tracked
 from samehand.recipes.classifiers import is_best_epoch, training_and_validation
 from samehand.recipes.neural.devices import choose_device
-from samehand.recipes.part import Labels
 
 if TYPE_CHECKING:
     from samehand.recipes.sequence_network import SequenceNetwork
@@ -23,7 +22,7 @@ Weights = dict[str, NDArray[Any]]
 _WIDTH, _BATCH = 32, 32
 
 
-class _Twins(nn.Module):
+class _SiameseNetwork(nn.Module):
     def __init__(self, settings: SequenceNetwork, features: int) -> None:
         super().__init__()
         self.recurrent = settings.kind == "recurrent"
@@ -40,7 +39,7 @@ class _Twins(nn.Module):
             layers, width = [*layers, nn.Linear(width, size), nn.ReLU()], size
         self.head = nn.Sequential(*layers, nn.Linear(width, 1))
 
-    def forward(self, sequences: Sequences, features: Doubles, rows: Labels) -> Tensor:
+    def forward(self, sequences: Sequences, features: Doubles, rows: Integers) -> Tensor:
         device = self.places.device
         chosen = [torch.tensor(sequences[2 * at + side], device=device) for at in rows for side in (0, 1)]
         states = self.entry(pad_sequence(chosen, batch_first=True))
@@ -61,41 +60,41 @@ class _Twins(nn.Module):
             return torch.cat([self(sequences, features, rows) for rows in _batches(np.arange(len(features)))])
 
 
-def train_twins(
-    settings: SequenceNetwork, sequences: Sequences, features: Doubles, labels: Labels
+def train_siamese(
+    settings: SequenceNetwork, sequences: Sequences, features: Doubles, labels: Integers
 ) -> tuple[Weights, dict[str, list[float]]]:
     """The weights of the best epoch, and the loss curves."""
     torch.manual_seed(settings.seed)
     device, rng = choose_device(settings.device), np.random.default_rng(settings.seed)
-    twins = _Twins(settings, features.shape[1]).to(device)
-    optimiser = torch.optim.AdamW(twins.parameters(), settings.rate)
+    network = _SiameseNetwork(settings, features.shape[1]).to(device)
+    optimiser = torch.optim.AdamW(network.parameters(), settings.rate)
     truth = torch.tensor(labels, dtype=torch.float32, device=device)
     balance = 0.5 / torch.where(truth > 0, truth.mean(), 1 - truth.mean())
     parts = training_and_validation(labels, settings.validation, settings.seed)
 
-    def loss(logits: Tensor, rows: Labels) -> Tensor:
+    def loss(logits: Tensor, rows: Integers) -> Tensor:
         return nn.functional.binary_cross_entropy_with_logits(logits, truth[rows], balance[rows])
 
     losses: dict[str, list[float]] = {name: [] for name in parts}
     for _ in tracked("Training the network", range(settings.epochs)):
-        twins.train()
+        network.train()
         for rows in _batches(rng.permutation(parts["training"])):
             optimiser.zero_grad()
-            torch.autograd.backward(loss(twins(sequences, features, rows), rows))
+            torch.autograd.backward(loss(network(sequences, features, rows), rows))
             optimiser.step()
-        logits = twins.answers(sequences, features)
+        logits = network.answers(sequences, features)
         for name, rows in parts.items():
             losses[name].append(loss(logits[rows], rows).item())
         if is_best_epoch(losses):
-            best = {name: value.cpu().numpy().copy() for name, value in twins.state_dict().items()}
+            best = {name: value.cpu().numpy().copy() for name, value in network.state_dict().items()}
     return best, losses
 
 
-def run_twins(settings: SequenceNetwork, sequences: Sequences, features: Doubles) -> Doubles:
-    twins = _Twins(settings, features.shape[1])
-    twins.load_state_dict({name: torch.from_numpy(value) for name, value in settings.weights_.items()})
-    return twins.to(choose_device(settings.device)).answers(sequences, features).cpu().numpy().astype(float)
+def run_siamese(settings: SequenceNetwork, sequences: Sequences, features: Doubles) -> Doubles:
+    network = _SiameseNetwork(settings, features.shape[1])
+    network.load_state_dict({name: torch.from_numpy(value) for name, value in settings.weights_.items()})
+    return network.to(choose_device(settings.device)).answers(sequences, features).cpu().numpy().astype(float)
 
 
-def _batches(rows: Labels) -> list[Labels]:
+def _batches(rows: Integers) -> list[Integers]:
     return [rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)]

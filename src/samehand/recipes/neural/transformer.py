@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer
 
 from samehand.progress import tracked
+from samehand.recipes.base import Estimator, TextPair
 from samehand.recipes.neural.devices import quickest_precision
 from samehand.recipes.neural.pretrained import model_folder, reading_model
-from samehand.recipes.part import Part, TextPair
 
 Sample = str | TextPair
 
@@ -48,7 +48,7 @@ def load_pretrained(name: str, head: Any, **settings: Any) -> tuple[Any, Any]:
     return network, tokenizer
 
 
-class Transformer(Part):
+class Transformer(Estimator):
     config: str  # JSON, as is the tokenizer
     tokenizer: str
     weights: dict[str, NDArray[Any]]

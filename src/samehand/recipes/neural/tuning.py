@@ -8,12 +8,12 @@ import torch
 import transformers
 from torch.nn import functional
 
+from samehand.array_types import Integers
 from samehand.errors import SamehandError
 from samehand.progress import tracked
 from samehand.recipes.neural.devices import choose_device, quickest_precision
 from samehand.recipes.neural.pretrained import model_folder, reading_model
 from samehand.recipes.neural.transformer import Sample, Transformer, load_pretrained, weights_of
-from samehand.recipes.part import Labels
 
 if TYPE_CHECKING:
     from samehand.recipes.fine_tuning import TransformerClassifier
@@ -23,7 +23,7 @@ _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout", "att
 
 
 def tune(
-    name: str, samples: Sequence[Sample], labels: Labels, settings: TransformerClassifier, seed: int
+    name: str, samples: Sequence[Sample], labels: Integers, settings: TransformerClassifier, seed: int
 ) -> tuple[Transformer, list[float]]:
     """The tuned model, and its mean loss in each epoch."""
     device, counts, rng = choose_device(settings.device), np.bincount(labels), np.random.default_rng(seed)
@@ -43,7 +43,7 @@ def tune(
     steps = [
         (epoch, rows)
         for epoch in range(settings.epochs)
-        for rows in like_lengths(lengths, settings.batch, rng)
+        for rows in length_bucketed_batches(lengths, settings.batch, rng)
     ]
     optimiser = torch.optim.AdamW(network.parameters(), settings.rate, fused=device.type != "mps")
     linear: Any = transformers.get_linear_schedule_with_warmup
@@ -67,7 +67,7 @@ def tune(
     return transformer, losses
 
 
-def like_lengths(lengths: Labels, size: int, rng: np.random.Generator) -> list[Labels]:
+def length_bucketed_batches(lengths: Integers, size: int, rng: np.random.Generator) -> list[Integers]:
     """One epoch's batches in random order, each of samples of about one length, so that little is padding."""
     order = np.lexsort((rng.random(len(lengths)), lengths // 16))
     return [order[start : start + size] for start in rng.permutation(range(0, len(order), size))]

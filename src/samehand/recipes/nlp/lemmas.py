@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from samehand.errors import SamehandError
 from samehand.recipes.extras import require
 
-_USUAL_FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict")
+_DEFAULT_FOLDERS = ("/usr/share/wordnet", "/usr/share/wordnet-3.0/dict", "/usr/local/WordNet-3.0/dict")
 _PUNCTUATION = re.compile(r"[^\w\s]|_")
 
 
@@ -35,7 +35,10 @@ def _lemma(word: str) -> str:
 def wordnet_folder() -> Any:
     named = [os.environ["WNSEARCHDIR"]] if os.environ.get("WNSEARCHDIR") else []
     corpora = [Path(folder, "corpora") for folder in require("nltk.data").path]
-    folders: list[Any] = [*map(Path, [*named, *_USUAL_FOLDERS]), *(folder / "wordnet" for folder in corpora)]
+    folders: list[Any] = [
+        *map(Path, [*named, *_DEFAULT_FOLDERS]),
+        *(folder / "wordnet" for folder in corpora),
+    ]
     folders += [ZipPath(file, "wordnet/") for folder in corpora for file in folder.glob("wordnet.zip")]
     for folder in folders:
         if (folder / "index.noun").is_file() and (folder / "noun.exc").is_file():

@@ -1,8 +1,8 @@
 from typing import Any
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import TextPairs
 from samehand.recipes.blocks.tfidf import CharacterCosine
-from samehand.recipes.part import TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count
 

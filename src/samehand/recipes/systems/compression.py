@@ -5,11 +5,11 @@ import numpy as np
 
 from samehand.array_types import Doubles
 from samehand.progress import tracked
-from samehand.recipes.blocks.block import Block, gaps
+from samehand.recipes.base import TextPairs
+from samehand.recipes.blocks.block import Block, absolute_differences
 from samehand.recipes.classifiers import make_classifier
 from samehand.recipes.extras import require
 from samehand.recipes.featured import Featured
-from samehand.recipes.part import TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Within
 
@@ -23,7 +23,7 @@ class CrossEntropy(Block):
     def transform(self, X: TextPairs) -> Doubles:
         bits = np.array([_bits(*sorted(pair), self.order) for pair in tracked("Compressing", X)])
         primed, alone = bits[:, :2], bits[:, 2:]
-        columns = [primed.mean(1), gaps(primed.ravel()), (primed / alone).mean(1)]
+        columns = [primed.mean(1), absolute_differences(primed.ravel()), (primed / alone).mean(1)]
         return np.column_stack(columns[: len(self.names())])
 
     def names(self) -> list[str]:

@@ -1,13 +1,13 @@
 from typing import Annotated, Any, Self
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import Estimator, TextPairs, passages
 from samehand.recipes.delta import Distance, WordFrequencies, deltas
-from samehand.recipes.part import Part, TextPairs, passages
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, Within
 
 
-class DeltaScorer(Part):
+class DeltaScorer(Estimator):
     frequencies: WordFrequencies
     distance: Distance
 

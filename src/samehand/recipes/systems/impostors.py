@@ -1,18 +1,18 @@
 from typing import Annotated, Any, Self
 
 from samehand.array_types import Doubles
+from samehand.recipes.base import Estimator, TextPairs, passages, sample_passages
 from samehand.recipes.impostors import FeatureDraws, ImpostorPool
-from samehand.recipes.part import Part, TextPairs, passages, some_passages
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, Within
 
 
-class ImpostorsScorer(Part):
+class ImpostorsScorer(Estimator):
     pool: ImpostorPool
     size: int
 
     def fit(self, X: TextPairs, y: object = None) -> Self:
-        self.pool.fit(some_passages(X, self.size, self.pool.draws.seed))
+        self.pool.fit(sample_passages(X, self.size, self.pool.draws.seed))
         return self
 
     def decision_function(self, X: TextPairs) -> Doubles:

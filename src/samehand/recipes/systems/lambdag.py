@@ -6,9 +6,9 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from samehand.array_types import Doubles
 from samehand.progress import tracked
+from samehand.recipes.base import Estimator, TextPairs, sample_passages
 from samehand.recipes.extras import require
 from samehand.recipes.nlp.tagging import tag
-from samehand.recipes.part import Part, TextPairs, some_passages
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, HeldShare
 from samehand.text import normalise
@@ -17,14 +17,14 @@ _DISCOUNT = 0.75  # as in the lambdag package
 _CONTENT = {"NOUN", "PROPN", "VERB", "ADJ", "ADV", "NUM", "SYM", "X"}
 
 
-class GrammarScorer(Part):
+class GrammarScorer(Estimator):
     order: int
     references: int
     pool: int
     seed: int
 
     def fit(self, X: TextPairs, y: object = None) -> Self:
-        texts = some_passages(X, self.pool, self.seed)
+        texts = sample_passages(X, self.pool, self.seed)
         self.sentences_ = "\n".join(" ".join(sentence) for text in texts for sentence in _grammar(text))
         return self
 
@@ -43,11 +43,11 @@ class GrammarScorer(Part):
         # Known texts with as many sentences share their references, so a score depends on its pair alone.
         for at in tracked("Comparing grammars", sorted(range(len(X)), key=lambda at: len(grammars[at][1]))):
             questioned, known = grammars[at]
-            own, *others = (
+            known_score, *others = (
                 sum(np.log10(model.probabilities(sentence)).sum() for sentence in questioned)
                 for model in [self._model(known), *references(len(known))]
             )
-            scores[at] = (own - np.mean(others)) / np.sqrt(sum(map(len, questioned)))
+            scores[at] = (known_score - np.mean(others)) / np.sqrt(sum(map(len, questioned)))
         return scores
 
     def _model(self, sentences: list[tuple[str, ...]]) -> Any:

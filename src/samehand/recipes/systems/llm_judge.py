@@ -6,12 +6,12 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
 from samehand.progress import tracked
+from samehand.recipes.base import Estimator, RecipeWarning, TextPair, TextPairs
 from samehand.recipes.chat import Chat, Messages, QuestionRefused, as_data
 from samehand.recipes.cross_validation import held_out_rows
-from samehand.recipes.part import Labels, Part, RecipeWarning, TextPair, TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Count, Positive, Whole, Within
 
@@ -52,7 +52,7 @@ def parse_reply(reply: str) -> Judgement | None:
     return Judgement(*found.popitem()) if len(found) == 1 else None
 
 
-class Judge(Part):
+class Judge(Estimator):
     chat: Chat
     examples: int = 0
     calibration_pairs: int = 200
@@ -60,7 +60,7 @@ class Judge(Part):
     reply_tokens: int = 300
     seed: int = 0
 
-    def fit(self, X: TextPairs, y: Labels) -> Self:
+    def fit(self, X: TextPairs, y: Integers) -> Self:
         """Choose the examples, from each class in turn, and at most half of either."""
         order = np.random.default_rng(self.seed).permutation(len(y))
         halves = [order[y[order] == label][: np.bincount(y).min() // 2] for label in (1, 0)]
@@ -68,7 +68,7 @@ class Judge(Part):
         self.examples_ = [(self._question(X[at]), 90 if y[at] else 10) for at in self.shown_.tolist()]
         return self
 
-    def fit_held_out(self, X: TextPairs, y: Labels) -> tuple[Labels, Doubles]:
+    def fit_held_out(self, X: TextPairs, y: Integers) -> tuple[Integers, Doubles]:
         rows = np.setdiff1d(np.arange(len(y)), self.fit(X, y).shown_)
         if len(rows) > self.calibration_pairs:
             rows = rows[held_out_rows(y[rows], self.calibration_pairs / len(rows), self.seed)]

@@ -3,12 +3,12 @@ from typing import Any, Self
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
+from samehand.recipes.base import Estimator, TextPairs
 from samehand.recipes.catalogue import VERIFIER, make_recipe
 from samehand.recipes.classifiers import make_classifier
-from samehand.recipes.part import Labels, Part, TextPairs
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Positive
 from samehand.recipes.stacking import Stacked
@@ -18,14 +18,14 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import calibration_from
 
 
-class VerifierScorer(Part):
+class VerifierScorer(Estimator):
     """The verifier as arrays, so that a saved stack holds its own copy."""
 
     model: Any = None
     topic: bool = True
     C: float = 1.0
 
-    def fit(self, X: TextPairs, y: Labels) -> Self:
+    def fit(self, X: TextPairs, y: Integers) -> Self:
         fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
         self.profiler_, self.calibration_ = to_arrays(fitted.extractor), to_arrays(fitted.calibration)
         self.languages_ = to_arrays(fitted.languages)

@@ -6,7 +6,7 @@ import numpy as np
 
 from samehand.analysis.report import Report
 from samehand.analysis.report.sample import Variable
-from samehand.analysis.report.similarity import TFIDF, Map
+from samehand.analysis.report.similarity import TFIDF, TsneMap
 from samehand.array_types import Array
 from samehand.reports.pairs.plot import (
     WIDE,
@@ -29,10 +29,10 @@ def data_plots(report: Report) -> Iterator[tuple[str, Plot]]:
         yield "class-balance", _balance(labels)
     with drawing() as figure:
         histograms(figure.subplots(), np.append(first.values, second.values), None, "Characters")
-    own = report.passage_length
+    lengths = report.passage_length
     sentence = (
-        f"Passages run from {own.least:,.0f} to {own.most:,.0f} characters, "
-        f"with a median of {own.median:,.0f}."
+        f"Passages run from {lengths.least:,.0f} to {lengths.most:,.0f} characters, "
+        f"with a median of {lengths.median:,.0f}."
     )
     yield "lengths", Plot("Passage lengths", figure, sentence)
     yield "lengths-by-class", _distribution("Mean length of a pair's passages", mean, labels, "Characters")
@@ -84,7 +84,9 @@ def _balance(labels: Array) -> Plot:
     names, colours, members = zip(*classes(labels, len(labels)), strict=True)
     with drawing() as figure:
         axes = figure.subplots()
-        axes.bar_label(axes.bar(names, [own.sum() for own in members], 0.6, color=colours), fmt="{:,.0f}")
+        axes.bar_label(
+            axes.bar(names, [in_class.sum() for in_class in members], 0.6, color=colours), fmt="{:,.0f}"
+        )
         axes.set_ylabel("Pairs")
     larger = max(labels.mean(), 1 - labels.mean())
     sentence = (
@@ -126,7 +128,7 @@ def _boxes(variables: list[Variable], labels: Array | None) -> Plot:
     return Plot("Lengths as box plots", figure, sentence)
 
 
-def _map(title: str, found: Map, labels: Array | None) -> Plot:
+def _map(title: str, found: TsneMap, labels: Array | None) -> Plot:
     with drawing(height=3.6) as figure:
         axes = figure.subplots()
         scatter(axes, found.points, None if labels is None else labels[found.rows])

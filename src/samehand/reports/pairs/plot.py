@@ -42,10 +42,16 @@ def histograms(axes: Axes, values: Array, labels: Array | None, name: str, *, le
         for end, near in ((values.min(), low), (values.max(), high))
     )
     edges = np.linspace(low, max(high, low + 1e-3), int(np.clip(np.sqrt(len(values)), 6, 30)) + 1)
-    for own, colour, members in classes(labels, len(values)):
+    for class_name, colour, members in classes(labels, len(values)):
         shares = np.histogram(values[members].clip(edges[0], edges[-1]), edges)[0] / members.sum()
         axes.stairs(
-            shares, edges, fill=True, facecolor=f"{colour}40", edgecolor=colour, linewidth=1.2, label=own
+            shares,
+            edges,
+            fill=True,
+            facecolor=f"{colour}40",
+            edgecolor=colour,
+            linewidth=1.2,
+            label=class_name,
         )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.locator_params("x", nbins=5 if legend else 2)
@@ -88,11 +94,11 @@ def p_value(p: float) -> str:
 
 
 def contrast_sentence(variable: Variable) -> str:
-    own, contrast = variable.summary, variable.contrast
+    summary, contrast = variable.summary, variable.contrast
     if contrast is None:
         return (
-            f"The median is {number(own.median)}, and half of the pairs lie between "
-            f"{number(own.lower_quartile)} and {number(own.upper_quartile)}."
+            f"The median is {number(summary.median)}, and half of the pairs lie between "
+            f"{number(summary.lower_quartile)} and {number(summary.upper_quartile)}."
         )
     effect = abs(contrast.rank_biserial)
     size = "large" if effect >= 0.5 else "moderate" if effect >= 0.3 else "small"

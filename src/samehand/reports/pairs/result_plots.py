@@ -96,8 +96,10 @@ def _tippett(results: Results) -> Plot:
     (cuts, *shares), evaluation = results.tippett, results.evaluation
     with drawing() as figure:
         axes = figure.subplots()
-        for name, colour, style, own in zip(CLASS_NAMES, (DIFFERENT, SAME), ("--", "-"), shares, strict=True):
-            axes.plot(cuts, own, style, color=colour, label=name)
+        for name, colour, style, class_shares in zip(
+            CLASS_NAMES, (DIFFERENT, SAME), ("--", "-"), shares, strict=True
+        ):
+            axes.plot(cuts, class_shares, style, color=colour, label=name)
         axes.axvline(0, color=GREY, linewidth=0.8)
         axes.set(xlabel="log10 likelihood ratio", ylabel="Pairs at or above it")
         axes.yaxis.set_major_formatter(PercentFormatter(1))

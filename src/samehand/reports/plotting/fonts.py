@@ -34,11 +34,11 @@ def _fallbacks(letters: frozenset[str]) -> tuple[list[str], list[str]]:
     """The families to add, and the letters that are still missing."""
     missing, families = letters - _covered(FT2Font(font_manager.findfont(_OWN)), letters), []
     fonts = [(font.fname, _covered(font, missing), _rank(font)) for font in _installed()] if missing else []
-    while fonts := [(path, own & missing, rank) for path, own, rank in fonts if own & missing]:
-        path, own, _ = min(fonts, key=lambda font: (font[2][0], -len(font[1]), font[2]))
+    while fonts := [(path, covered & missing, rank) for path, covered, rank in fonts if covered & missing]:
+        path, covered, _ = min(fonts, key=lambda font: (font[2][0], -len(font[1]), font[2]))
         font_manager.fontManager.addfont(os.fsdecode(path))
         families.append(font_manager.ttfFontProperty(FT2Font(path)).name)
-        missing -= own
+        missing -= covered
     return families, sorted(missing)
 
 

@@ -24,7 +24,7 @@ def label(name: str, width: int = 40) -> str:
 
 def inches(labels: Iterable[str]) -> float:
     """The width of the widest, generously: a browser's font may be wider than ours."""
-    lines = (line for own in labels for line in own.split("\n"))
+    lines = (line for text in labels for line in text.split("\n"))
     return max((sum(0.13 if _is_wide(c) else 0.08 for c in line) for line in lines), default=0)
 
 
@@ -38,8 +38,8 @@ def leaf_names(
 def rows(labels: Sequence[str], gap: float = 0.0) -> tuple[list[float], float, float]:
     """Each label's middle and their whole height, in inches, and the size of type that fits."""
     middles, height = [], 0.0
-    for own in labels:
-        size = (own.count("\n") + 1) * LINE + gap
+    for text in labels:
+        size = (text.count("\n") + 1) * LINE + gap
         middles.append(height + size / 2)
         height += size
     scale = min(_TALLEST / height, 1)

@@ -13,12 +13,12 @@ from typing import Literal
 from samehand.web.faults import Fault, fault_of
 from samehand.web.jobs import worker
 from samehand.web.outcome import Outcome
-from samehand.web.uploads.storage import Scratch, delete_abandoned
+from samehand.web.uploads.storage import UploadFolder, delete_abandoned
 
-MOST_JOBS = 5  # running or waiting
-MOST_FINISHED = 50  # past which the one that was asked after longest ago is forgotten
+MAX_JOBS = 5  # running or waiting
+MAX_FINISHED = 50  # past which the one that was asked after longest ago is forgotten
 KEPT_SECONDS = 1800  # for a finished job that nobody asks after
-LEFT_SECONDS = 300  # for an unfinished job whose page has gone, as it holds up the queue
+ABANDONED_SECONDS = 300  # for an unfinished job whose page has gone, as it holds up the queue
 _POLL = 0.05
 _DIED = "The job stopped without an answer, perhaps for lack of memory.\nTry fewer or shorter texts."
 
@@ -38,7 +38,7 @@ class Status:
 @dataclass
 class _Job:
     status: Status
-    scratch: Scratch | None = None  # until it is finished
+    uploads_folder: UploadFolder | None = None  # until it is finished
     outcome: Outcome | None = None
     cancelled: threading.Event = field(default_factory=threading.Event)
     future: Future[None] | None = None
@@ -51,7 +51,7 @@ class QueueFull(Exception):
 
 
 class Jobs:
-    def __init__(self, kept_seconds: float = KEPT_SECONDS, left_seconds: float = LEFT_SECONDS) -> None:
+    def __init__(self, kept_seconds: float = KEPT_SECONDS, left_seconds: float = ABANDONED_SECONDS) -> None:
         self._jobs: dict[str, _Job] = {}
         self._lock = threading.Lock()
         self._runner = ThreadPoolExecutor(1, initializer=worker.block_terminal_signals)
@@ -61,14 +61,14 @@ class Jobs:
     def submit(self, work: worker.Work, fill: Callable[[Path], None]) -> Status:
         """`fill` puts the job's inputs in its folder."""
         with self._lock:
-            if sum(job.scratch is not None for job in self._jobs.values()) >= MOST_JOBS:
+            if sum(job.scratch is not None for job in self._jobs.values()) >= MAX_JOBS:
                 raise QueueFull
-            scratch = Scratch()
-            job = _Job(Status(secrets.token_hex(16)), scratch)
+            uploads_folder = UploadFolder()
+            job = _Job(Status(secrets.token_hex(16)), uploads_folder)
             self._jobs[job.status.id] = job
         try:
-            fill(scratch.folder)
-            job.future = self._runner.submit(self._run, job, work, scratch)
+            fill(uploads_folder.folder)
+            job.future = self._runner.submit(self._run, job, work, uploads_folder)
         except BaseException:
             self.forget(job.status.id)
             raise
@@ -121,13 +121,13 @@ class Jobs:
             self.forget(name)
         self._runner.shutdown()
 
-    def _run(self, job: _Job, work: worker.Work, scratch: Scratch) -> None:
+    def _run(self, job: _Job, work: worker.Work, uploads_folder: UploadFolder) -> None:
         job.status = replace(job.status, state="running", step="Starting")
         try:
-            ending = _follow(job, work, scratch.folder)
+            ending = _follow(job, work, uploads_folder.folder)
         except Exception as error:
             ending = fault_of(error)
-        scratch.close()
+        uploads_folder.close()
         self._finish(job, ending)
 
     def _finish(self, job: _Job, ending: Outcome | Fault) -> None:
@@ -140,9 +140,9 @@ class Jobs:
             if not job.cancelled.is_set():
                 self._expire(job, self._kept)
             finished = sorted(
-                (own for own in self._jobs.values() if not own.scratch), key=lambda own: own.asked
+                (other for other in self._jobs.values() if not other.scratch), key=lambda other: other.asked
             )
-        for oldest in finished[:-MOST_FINISHED]:
+        for oldest in finished[:-MAX_FINISHED]:
             self.forget(oldest.status.id)
 
     def _expire(self, job: _Job, seconds: float | None) -> None:

@@ -16,24 +16,32 @@ from samehand.reports.case import case_report
 from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
 from samehand.verifier.population.model import Population
-from samehand.web.faults import FieldError, blaming
+from samehand.web.faults import FieldError, errors_in_field
 from samehand.web.jobs.queue import Jobs
 from samehand.web.outcome import Outcome
-from samehand.web.routes.schemas import Answer, ChoicesForm, Question, parse_choices, parse_prior
+from samehand.web.routes.schemas import (
+    ChoicesForm,
+    CompareRequest,
+    CompareResponse,
+    parse_choices,
+    parse_prior,
+)
 from samehand.web.set_question import unmatched_notes
-from samehand.web.uploads.reading import Authors, Choices, only_file, read_documents, read_texts
-from samehand.web.uploads.storage import Scratch, save_uploads
+from samehand.web.uploads.reading import AuthorMode, Choices, only_file, read_documents, read_texts
+from samehand.web.uploads.storage import UploadFolder, save_uploads
 
 TEXT_LIMIT = 10 * MEGABYTE  # of all the texts of one comparison: three long novels
 # Enough that a pair of novels doesn't hold up a pair of pages; each more costs a comparison's memory.
-_AT_ONCE = 3
+_MAX_CONCURRENT = 3
 
 
-def comparing_routes(model: Model, jobs: Jobs) -> APIRouter:
-    router, slots = APIRouter(), CapacityLimiter(_AT_ONCE)
+def compare_routes(model: Model, jobs: Jobs) -> APIRouter:
+    router, slots = APIRouter(), CapacityLimiter(_MAX_CONCURRENT)
 
-    @router.post("/compare", response_model=Answer, max_body_size=TEXT_LIMIT, summary="Compare texts")
-    async def compare_texts(question: Question) -> Response:
+    @router.post(
+        "/compare", response_model=CompareResponse, max_body_size=TEXT_LIMIT, summary="Compare texts"
+    )
+    async def compare_texts(question: CompareRequest) -> Response:
         """Did the author of the known texts write the questioned one?"""
 
         def answer() -> str:
@@ -98,24 +106,27 @@ def _given_reference(texts: Mapping[str, list[str] | str] | list[str] | None) ->
     if texts is None or isinstance(texts, list):
         return None if texts is None else _given(texts, "reference")
     return {
-        author: _given([own] if isinstance(own, str) else own, "reference") for author, own in texts.items()
+        author: _given([written] if isinstance(written, str) else written, "reference")
+        for author, written in texts.items()
     }
 
 
 def _read_reference(uploads: Sequence[UploadFile], choices: Choices) -> Collection:
-    with closing(Scratch()) as scratch, blaming("reference"):
-        save_uploads(uploads, choices.groups, scratch.folder)
-        return read_texts(scratch.folder, choices, Authors.OPTIONAL).collection("The reference texts")
+    with closing(UploadFolder()) as uploads_folder, errors_in_field("reference"):
+        save_uploads(uploads, choices.groups, uploads_folder.folder)
+        return read_texts(uploads_folder.folder, choices, AuthorMode.OPTIONAL).collection(
+            "The reference texts"
+        )
 
 
 def _population(texts: object, model: Model, ignored: Sequence[Document]) -> Population | None:
-    with blaming("reference"):
+    with errors_in_field("reference"):
         return None if texts is None else Population(texts, model=model, ignore=ignored)
 
 
 def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:
     documents, faults, size = [], [], 0
-    with blaming(field):
+    with errors_in_field(field):
         for upload in uploads:
             try:
                 found = _documents(upload, field)
@@ -136,6 +147,6 @@ def _documents(upload: UploadFile, field: str) -> list[Document]:
     name = upload.filename or field
     if not name.lower().endswith(".zip"):
         return [parse_document(upload.file.read(), name)]
-    with closing(Scratch()) as scratch:
-        save_uploads([upload], [], scratch.folder)
-        return read_documents(*only_file(scratch.folder))
+    with closing(UploadFolder()) as uploads_folder:
+        save_uploads([upload], [], uploads_folder.folder)
+        return read_documents(*only_file(uploads_folder.folder))

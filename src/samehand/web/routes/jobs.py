@@ -8,9 +8,9 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, File, Form, HTTPException, UploadFile
 
-from samehand.web.faults import Fault, blaming
+from samehand.web.faults import Fault, errors_in_field
 from samehand.web.jobs import tasks
-from samehand.web.jobs.queue import MOST_JOBS, Jobs, QueueFull, Status
+from samehand.web.jobs.queue import MAX_JOBS, Jobs, QueueFull, Status
 from samehand.web.outcome import Outcome
 from samehand.web.routes.schemas import ChoicesForm, parse_choices
 from samehand.web.uploads.reading import Choices
@@ -29,7 +29,7 @@ _UNFINISHED = _UNKNOWN | {409: {"model": Fault, "description": "Not done."}}
 _NO_JOB = "samehand has lost this job: it expired or was cancelled, or the server restarted.\nRun it again."
 
 
-def queueing_routes(jobs: Jobs, model: Path | None) -> APIRouter:
+def job_routes(jobs: Jobs, model: Path | None) -> APIRouter:
     router = APIRouter()
 
     def start(task: Callable[..., Outcome], choices: str, **fields: Sequence[UploadFile]) -> Status:
@@ -37,13 +37,13 @@ def queueing_routes(jobs: Jobs, model: Path | None) -> APIRouter:
 
         def fill(folder: Path) -> None:
             for field, uploads in fields.items():
-                with blaming(field):
+                with errors_in_field(field):
                     save_uploads(uploads, chosen.get(field, Choices()).groups, folder / field)
 
         try:
-            return jobs.submit(partial(task, tasks.Request(model, chosen)), fill)
+            return jobs.submit(partial(task, tasks.JobInputs(model, chosen)), fill)
         except QueueFull:
-            detail = f"The server already holds {MOST_JOBS} jobs.\nTry again when one has finished."
+            detail = f"The server already holds {MAX_JOBS} jobs.\nTry again when one has finished."
             raise HTTPException(429, detail, {"Retry-After": "10"}) from None
 
     @router.post("/attribute", **_STARTS)

@@ -6,17 +6,17 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, File, Form, UploadFile
 
-from samehand.web.faults import blaming
+from samehand.web.faults import errors_in_field
 from samehand.web.routes.schemas import ChoicesForm, parse_choices
 from samehand.web.uploads.preview import Kind, Preview, preview
 from samehand.web.uploads.reading import Choices
-from samehand.web.uploads.storage import Scratch, save_uploads
+from samehand.web.uploads.storage import UploadFolder, save_uploads
 
-_AT_ONCE = 2
+_MAX_CONCURRENT = 2
 
 
-def previewing_routes() -> APIRouter:
-    router, slots = APIRouter(), CapacityLimiter(_AT_ONCE)
+def preview_routes() -> APIRouter:
+    router, slots = APIRouter(), CapacityLimiter(_MAX_CONCURRENT)
 
     @router.post("/preview", summary="Preview files")
     async def preview_files(
@@ -28,9 +28,9 @@ def previewing_routes() -> APIRouter:
         chosen = parse_choices(choices).get("files", Choices())
 
         def answer() -> Preview:
-            with closing(Scratch()) as scratch, blaming("files"):
-                save_uploads(files, chosen.groups, scratch.folder)
-                return preview(scratch.folder, kind, chosen)
+            with closing(UploadFolder()) as uploads_folder, errors_in_field("files"):
+                save_uploads(files, chosen.groups, uploads_folder.folder)
+                return preview(uploads_folder.folder, kind, chosen)
 
         return await to_thread.run_sync(answer, limiter=slots)
 

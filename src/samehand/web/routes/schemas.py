@@ -18,7 +18,7 @@ ChoicesForm = Annotated[
 ]
 _CHOICES = TypeAdapter(dict[str, Choices])
 
-REFUSALS: dict[int | str, dict[str, Any]] = {
+ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {
     400: {"model": Fault, "description": "The body is not what its Content-Type says."},
     401: {"model": Fault, "description": "The token is missing or wrong."},
     403: {"model": Fault, "description": "The request came from another site, or by another host name."},
@@ -45,7 +45,7 @@ def parse_prior(text: str) -> float | None:
     raise FieldError("The prior must be more than 0 and less than 1.\nWrite it as 0.3 or 30%.", "prior")
 
 
-class Question(BaseModel):
+class CompareRequest(BaseModel):
     """Each string is a text itself, and never the name of a file."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -63,7 +63,7 @@ class Question(BaseModel):
 _FIELDS: dict[str, Any] = {
     name: (kind, ...) for name, kind in (get_type_hints(Comparison) | DERIVED).items() if name != "case"
 }
-Answer = create_model(
+CompareResponse = create_model(
     "Answer",
     __doc__="What `samehand compare --json` prints.",
     explanation=(Explanation | None, None),

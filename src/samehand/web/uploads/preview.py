@@ -17,12 +17,12 @@ from samehand.files.tables import table_parts
 from samehand.files.tables.id_column import with_id_column
 from samehand.tasks.printing import counted
 from samehand.text import tokenise
-from samehand.web.faults import worded
+from samehand.web.faults import for_web
 from samehand.web.uploads.reading import (
-    Authors,
+    AuthorMode,
     Choices,
-    Text,
-    Texts,
+    UploadedText,
+    UploadedTexts,
     only_file,
     read_documents,
     read_table_of_pairs,
@@ -35,10 +35,10 @@ Kind = Literal["documents", "texts", "known", "class", "reference", "pairs", "la
 
 LISTED = 1000  # texts
 _AUTHORS = {
-    "texts": Authors.NONE,
-    "known": Authors.KNOWN,
-    "class": Authors.CLASS,
-    "reference": Authors.OPTIONAL,
+    "texts": AuthorMode.NONE,
+    "known": AuthorMode.KNOWN,
+    "class": AuthorMode.CLASS,
+    "reference": AuthorMode.OPTIONAL,
 }
 
 
@@ -84,13 +84,13 @@ def preview(folder: Path, kind: Kind, choices: Choices) -> Preview:
         return _of_pairs(folder, choices, labelled=kind == "labelled")
     groups = saved_groups(folder)
     if kind == "documents":
-        return _of_texts(Texts(list(_documents(groups)), [], [], [], [], has_authors=False), [])
+        return _of_texts(UploadedTexts(list(_documents(groups)), [], [], [], [], has_authors=False), [])
     roles = ["text", "document"] + ["author"] * (kind != "texts")
     tables = [table for group in groups for table in _tables(group, choices.columns_of(group.number), roles)]
     return _of_texts(read_texts(folder, choices, _AUTHORS[kind]), tables)
 
 
-def _of_texts(found: Texts, tables: list[TablePreview]) -> Preview:
+def _of_texts(found: UploadedTexts, tables: list[TablePreview]) -> Preview:
     words = dict(zip((text.key for text in found.texts), _word_counts(found.texts), strict=True))
     used = [text for text in found.used if not text.fault]
     texts_by, words_by = (
@@ -112,12 +112,12 @@ def _of_texts(found: Texts, tables: list[TablePreview]) -> Preview:
         found.check()
         fault = ""
     except SamehandError as error:
-        fault = worded(str(error))
+        fault = for_web(str(error))
     return Preview(
         f"{counted(len(texts_by), 'author')}, {summary}" if found.has_authors else summary,
         [
             TextPreview(
-                t.key, printable(t.name), t.author, words[t.key], _described(t.left_out), worded(t.fault)
+                t.key, printable(t.name), t.author, words[t.key], _described(t.left_out), for_web(t.fault)
             )
             for t in shown[:LISTED]
         ],
@@ -126,7 +126,7 @@ def _of_texts(found: Texts, tables: list[TablePreview]) -> Preview:
             for name in sorted(texts_by)[:LISTED]
         ],
         tables,
-        list(map(worded, notes)),
+        list(map(for_web, notes)),
         fault,
     )
 
@@ -138,22 +138,22 @@ def _of_pairs(folder: Path, choices: Choices, *, labelled: bool) -> Preview:
     try:
         pairs = read_table_of_pairs(folder, choices, labelled=labelled)
     except SamehandError as error:
-        return Preview(tables=tables, fault=worded(str(error)))
+        return Preview(tables=tables, fault=for_web(str(error)))
     summary = counted(len(pairs), "pair") + (f", {sum(pairs.labels):,} by one author" if pairs.labels else "")
-    return Preview(summary, tables=tables, notes=list(map(worded, pairs.notes)))
+    return Preview(summary, tables=tables, notes=list(map(for_web, pairs.notes)))
 
 
-def _documents(groups: Sequence[Group]) -> Iterator[Text]:
+def _documents(groups: Sequence[Group]) -> Iterator[UploadedText]:
     for group in groups:
         for path in group.files:
             name = path.relative_to(group.folder).as_posix()
             try:
                 for read in read_documents(group, path):
                     key = f"{group.number}/{read.name}"
-                    yield Text(key, read.name, read.text, "", read.left_out, {}, "", is_used=True)
+                    yield UploadedText(key, read.name, read.text, "", read.left_out, {}, "", is_used=True)
             except SamehandError as error:
                 fault = str(error).replace("\n", " ")
-                yield Text(f"{group.number}/{name}", name, "", "", (), {}, fault, is_used=True)
+                yield UploadedText(f"{group.number}/{name}", name, "", "", (), {}, fault, is_used=True)
 
 
 def _tables(group: Group, columns: Columns, roles: Sequence[str]) -> list[TablePreview]:
@@ -171,10 +171,10 @@ def _tables(group: Group, columns: Columns, roles: Sequence[str]) -> list[TableP
         with contextlib.suppress(SamehandError):
             at = name_column_of(table, columns) if role == "document" else table.find(role, columns)
             read[role] = None if at is None else table.headers[at]
-    return [TablePreview(group.number, group.as_sent(table.name), table.headers, read)]
+    return [TablePreview(group.number, group.with_client_names(table.name), table.headers, read)]
 
 
-def _word_counts(texts: Sequence[Text]) -> Iterator[int]:
+def _word_counts(texts: Sequence[UploadedText]) -> Iterator[int]:
     for part in in_parts((text.text for text in texts), len):
         tokens = tokenise(part)
         yield from np.bincount(tokens.owners[tokens.is_word], minlength=len(part)).tolist()

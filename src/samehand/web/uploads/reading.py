@@ -44,7 +44,7 @@ class Choices:
         return self.columns.get(group, Columns())
 
 
-class Authors(Enum):
+class AuthorMode(Enum):
     NONE = auto()
     KNOWN = auto()  # a folder of documents may be one author's
     CLASS = auto()  # it is a class's, and so is one author's only if its files name nobody
@@ -52,7 +52,7 @@ class Authors(Enum):
 
 
 @dataclass(frozen=True)
-class Text:
+class UploadedText:
     key: str
     name: str
     text: str = field(repr=False)
@@ -64,10 +64,10 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Texts:
+class UploadedTexts:
     """All that was found, usable or not."""
 
-    texts: list[Text]
+    texts: list[UploadedText]
     notes: list[str]
     faults: list[str]  # of a whole group
     remedies: list[str]
@@ -75,7 +75,7 @@ class Texts:
     has_authors: bool
 
     @property
-    def used(self) -> list[Text]:
+    def used(self) -> list[UploadedText]:
         return [text for text in self.texts if text.is_used]
 
     def check(self) -> None:
@@ -108,26 +108,26 @@ class Texts:
         )
 
 
-def read_texts(folder: Path, choices: Choices, authors: Authors) -> Texts:
+def read_texts(folder: Path, choices: Choices, authors: AuthorMode) -> UploadedTexts:
     groups, left_out = saved_groups(folder), set(choices.left_out)
     texts, notes, faults, remedies, rules = [], list[str](), [], [], []
     for group in groups:
         try:
             found = _read_group(group, choices.columns_of(group.number), authors, is_alone=len(groups) == 1)
         except SamehandError as error:
-            faults.append(group.as_sent(str(error)))
+            faults.append(group.with_client_names(str(error)))
             continue
-        notes += map(group.as_sent, found.notes)
+        notes += map(group.with_client_names, found.notes)
         remedies += found.remedies
-        rules += [group.as_sent(found.author_rule)] * any(found.authors or ())
+        rules += [group.with_client_names(found.author_rule)] * any(found.authors or ())
         names = _unwrapped(found.documents) if len(groups) == 1 else found.documents
         for at, document in enumerate(found.documents):
             key = f"{group.number}/{document}"
             author = author_name(choices.authors.get(key, found.authors[at] if found.authors else ""))
             extra = {header: values[at] for header, values in found.extra.items()}
-            fault = group.as_sent(found.bad_rows[at]) if at in found.bad_rows else ""
+            fault = group.with_client_names(found.bad_rows[at]) if at in found.bad_rows else ""
             texts.append(
-                Text(
+                UploadedText(
                     key,
                     names[at],
                     found.texts[at],
@@ -138,13 +138,16 @@ def read_texts(folder: Path, choices: Choices, authors: Authors) -> Texts:
                     key not in left_out,
                 )
             )
-    spellings, has_authors = Spellings(), authors is not Authors.NONE
-    if authors is Authors.OPTIONAL and texts and not any(text.author for text in texts):
+    spellings, has_authors = Spellings(), authors is not AuthorMode.NONE
+    if authors is AuthorMode.OPTIONAL and texts and not any(text.author for text in texts):
         has_authors = False
         notes.append("No reference text has an author, so each is taken for another person's.")
     names, spelt = distinct(text.name for text in texts), spellings.unified([text.author for text in texts])
-    return Texts(
-        [replace(text, name=name, author=own) for text, name, own in zip(texts, names, spelt, strict=True)],
+    return UploadedTexts(
+        [
+            replace(text, name=name, author=author)
+            for text, name, author in zip(texts, names, spelt, strict=True)
+        ],
         [*notes, *spellings.notes("Authors") * has_authors],
         faults,
         remedies,
@@ -161,24 +164,24 @@ def table_of(group: Group) -> Path | None:
 
 def read_one_document(folder: Path) -> Document:
     group, path = only_file(folder)
-    with group.naming_as_sent():
+    with group.errors_with_client_names():
         document = read_document(path)
-    return replace(document, name=group.as_sent(document.name))
+    return replace(document, name=group.with_client_names(document.name))
 
 
 def read_documents(group: Group, path: Path) -> list[Document]:
     """One, or those of a zip."""
-    with group.naming_as_sent():
+    with group.errors_with_client_names():
         documents = as_documents(path, "text")
-    return [replace(document, name=group.as_sent(document.name)) for document in documents]
+    return [replace(document, name=group.with_client_names(document.name)) for document in documents]
 
 
 def read_table_of_pairs(folder: Path, choices: Choices, *, labelled: bool) -> Pairs:
     group, path = only_file(folder)
-    with group.naming_as_sent():
+    with group.errors_with_client_names():
         pairs = read_pairs(path, columns=choices.columns_of(group.number), labelled=labelled)
-    name = group.as_sent(pairs.name)
-    notes = *map(group.as_sent, pairs.notes), *left_out_notes(name, pairs.left_out, "pair")
+    name = group.with_client_names(pairs.name)
+    notes = *map(group.with_client_names, pairs.notes), *left_out_notes(name, pairs.left_out, "pair")
     return replace(pairs, name=name, notes=notes)
 
 
@@ -189,19 +192,21 @@ def only_file(folder: Path) -> tuple[Group, Path]:
     return first
 
 
-def _read_group(group: Group, columns: Columns, authors: Authors, *, is_alone: bool) -> Collection:
+def _read_group(group: Group, columns: Columns, authors: AuthorMode, *, is_alone: bool) -> Collection:
     """An author may be ""."""
     if table := table_of(group):
-        if authors is Authors.OPTIONAL:
+        if authors is AuthorMode.OPTIONAL:
             return _with_any_authors(table, columns)
-        return read_collection(table, columns=columns, authors=authors is not Authors.NONE, keep_going=True)
+        return read_collection(
+            table, columns=columns, authors=authors is not AuthorMode.NONE, keep_going=True
+        )
     first, *others = group.folder.iterdir()
     source = group.folder if others else first
-    if authors is Authors.NONE:
+    if authors is AuthorMode.NONE:
         return read_collection(source, columns=columns, keep_going=True)
-    if others or not (first.is_dir() or is_zip(first)) or (authors is Authors.OPTIONAL and is_alone):
+    if others or not (first.is_dir() or is_zip(first)) or (authors is AuthorMode.OPTIONAL and is_alone):
         return _with_any_authors(source, columns)
-    if authors is not Authors.KNOWN and any((texts := _with_any_authors(source, columns)).authors or ()):
+    if authors is not AuthorMode.KNOWN and any((texts := _with_any_authors(source, columns)).authors or ()):
         return texts
     # From the folder above, its own name can be the author's.
     return _with_any_authors(group.folder, columns)

@@ -20,7 +20,7 @@ from samehand.files.inputs import display_name
 _PREFIX, _LOCK, _FILES = "samehand-uploads-", "lock", "files"
 
 
-class Scratch:
+class UploadFolder:
     def __init__(self) -> None:
         self._root = Path(tempfile.mkdtemp(prefix=_PREFIX))
         self._lock = FileLock(self._root / _LOCK, thread_local=False)
@@ -71,21 +71,21 @@ class Group:
         first, *others = self.folder.iterdir()
         return "The files" if others else display_name(first.name)
 
-    def as_sent(self, message: str) -> str:
+    def with_client_names(self, message: str) -> str:
         """With the files' names as their sender knows them."""
         folder = display_name(self.folder)
         return message.replace(folder + os.sep, "").replace(folder, self.name)
 
     @contextmanager
-    def naming_as_sent(self) -> Iterator[None]:
+    def errors_with_client_names(self) -> Iterator[None]:
         try:
             yield
         except SamehandError as error:
-            raise SamehandError(self.as_sent(str(error))) from None
+            raise SamehandError(self.with_client_names(str(error))) from None
 
 
 def saved_groups(folder: Path) -> list[Group]:
-    return [Group(int(own.name), own) for own in sorted(folder.iterdir(), key=lambda own: int(own.name))]
+    return [Group(int(path.name), path) for path in sorted(folder.iterdir(), key=lambda path: int(path.name))]
 
 
 def save_uploads(uploads: Sequence[Upload], groups: Sequence[int], folder: Path) -> None:

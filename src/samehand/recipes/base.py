@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, dataclass_transform
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import logit
 from sklearn.base import BaseEstimator
 
@@ -14,7 +13,6 @@ from samehand.array_types import Doubles
 # A questioned text, and the known ones joined.
 TextPair = tuple[str, str]
 TextPairs = Sequence[TextPair]
-Labels = NDArray[np.int64]
 
 
 class ReadPair(NamedTuple):
@@ -29,7 +27,7 @@ class RecipeWarning(UserWarning):
 
 
 @dataclass_transform(eq_default=False)
-class Part(BaseEstimator):
+class Estimator(BaseEstimator):
     """A scikit-learn estimator whose parameters are declared as a dataclass's fields are."""
 
     def __init_subclass__(cls, **keywords: Any) -> None:
@@ -42,7 +40,7 @@ def passages(pairs: TextPairs) -> list[str]:
     return [text for pair in pairs for text in pair]
 
 
-def some_passages(pairs: TextPairs, count: int, seed: int) -> list[str]:
+def sample_passages(pairs: TextPairs, count: int, seed: int) -> list[str]:
     """At most so many distinct texts, drawn at random."""
     texts = sorted(set(passages(pairs)))
     return [texts[at] for at in np.random.default_rng(seed).permutation(len(texts))[:count]]
