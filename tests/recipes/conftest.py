@@ -98,7 +98,10 @@ def tiny(tmp_path_factory, need):
 
 @pytest.fixture
 def server(need):
-    """Speaks OpenAI's chat protocol. `reply(body)` gives the text; or `faults` are used up first."""
+    """Speaks OpenAI's chat protocol. `faults` are used up first.
+
+    `reply(body)` gives the text, and `top_tokens(body)`, if set, the probabilities of its first token.
+    """
     need("llm")
 
     def judge(body):
@@ -107,7 +110,7 @@ def server(need):
             {"clues": ["long words" if grand else "short words"], "percent_same": 20 if grand else 80}
         )
 
-    state = SimpleNamespace(requests=[], keys=[], headers=[], faults=[], reply=judge)
+    state = SimpleNamespace(requests=[], keys=[], headers=[], faults=[], reply=judge, top_tokens=None)
     stopped = threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -121,9 +124,11 @@ def server(need):
                 stopped.wait()
                 return
             message = {"role": "assistant", "content": state.reply(body)}
-            data = json.dumps(
-                {"choices": [{"message": message}]} if status == 200 else {"error": state.keys[-1]}
-            )
+            choice = {"message": message}
+            if body.get("logprobs") and state.top_tokens:
+                top = [{"token": token, "logprob": np.log(p)} for token, p in state.top_tokens(body).items()]
+                choice["logprobs"] = {"content": [top[0] | {"top_logprobs": top}]}
+            data = json.dumps({"choices": [choice]} if status == 200 else {"error": state.keys[-1]})
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("retry-after-ms", "1")

@@ -2,9 +2,12 @@
 
 import json
 import os
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 from urllib.parse import urlsplit
+
+from scipy.special import logsumexp
 
 from samehand.errors import SamehandError
 from samehand.files import printable
@@ -18,6 +21,8 @@ Messages = list[dict[str, str]]
 # Not OPENAI_API_KEY, which would then go to whatever endpoint was named.
 KEY_VARIABLE = "SAMEHAND_API_KEY"
 _LONGEST_REASON = 300  # characters
+_TOP_TOKENS = 20  # the most that OpenAI lists
+_LEAST_LOGPROB = -30.0  # servers give -9999 for "never", which would swamp the calibration
 _RESUME = "Replies so far are kept, so running it again goes on from here."
 
 
@@ -78,27 +83,55 @@ class Chat(Estimator):
 
                 reply = generate(self.model, self.device, messages, tokens) or ""
             else:
-                reply = self._request(messages, tokens, schema)
+                shape = {"name": "answer", "schema": schema, "strict": True}
+                # Not every server takes a schema.
+                formats: list[dict[str, Any]] = [
+                    {"response_format": {"type": "json_schema", "json_schema": shape}}
+                ] * bool(schema)
+                reply = self._request(messages, tokens, [*formats, {}], _content)
             if reply.strip():
                 cache.put(reply.encode("utf-8", "replace"), question)
         return reply
 
-    def _request(self, messages: Messages, tokens: int, schema: dict[str, Any] | None) -> str:
+    def log_probabilities(self, messages: Messages, words: Sequence[str]) -> list[float] | None:
+        """That the reply starts with each lower-case word; or None if the model does not say.
+
+        May raise `QuestionRefused`.
+        """
+        self.check()
+        question = self.endpoint.rstrip("/"), self.model, messages, "logprobs", list(words)
+        with opened_cache("replies") as cache:
+            if kept := cache.get(question):
+                return json.loads(kept)
+            if self.local:
+                require_transformers()
+                from samehand.recipes.neural.generation import first_word_log_probabilities
+
+                found = first_word_log_probabilities(self.model, self.device, messages, words)
+            else:
+                options = {"logprobs": True, "top_logprobs": _TOP_TOKENS}
+                found = self._request(messages, 1, [options], lambda choice: _first_word(choice, words))
+            if found:
+                cache.put(json.dumps(found).encode(), question)
+        return found
+
+    def _request[Reply](
+        self, messages: Messages, tokens: int, variants: list[dict[str, Any]], read: Callable[[Any], Reply]
+    ) -> Reply:
+        """Each variant of the options is tried until the server accepts one."""
         openai, key = require("openai"), os.environ.get(KEY_VARIABLE, "").strip()
-        shape = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema, "strict": True}}
         if not (key.isascii() and key.isprintable()):
             raise SamehandError(f"{KEY_VARIABLE} holds a character that no key has.\nCopy the key again.")
-        # Not every server takes a schema, and reasoning models take neither a temperature nor max_tokens.
+        # Reasoning models take neither a temperature nor max_tokens.
         caps: list[dict[str, Any]] = [
             {"max_tokens": tokens, "temperature": 0},
             {"max_completion_tokens": tokens},
         ]
-        shapes: list[dict[str, Any]] = [{"response_format": shape}, {}] if schema else [{}]
         client, reasons = _client(self.endpoint, self.timeout, self.retries), []
-        for options in (cap | shaped for cap in caps for shaped in shapes):
+        for options in (cap | variant for cap in caps for variant in variants):
             try:
                 answer = client.chat.completions.create(model=self.model, messages=messages, **options)
-                return str(answer.choices[0].message.content or "")
+                return read(answer.choices[0])
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 reasons.append(_reason(error, key))
                 continue
@@ -116,6 +149,21 @@ class Chat(Estimator):
                 cause, remedy = "the reply is no chat completion", "Check the URL, which usually ends in /v1."
             raise SamehandError(f"{self.endpoint}: {cause}.\n{remedy} {_RESUME}") from None
         raise QuestionRefused(self.endpoint, "; ".join(dict.fromkeys(reasons)))
+
+
+def _content(choice: Any) -> str:
+    return str(choice.message.content or "")
+
+
+def _first_word(choice: Any, words: Sequence[str]) -> list[float] | None:
+    """A word that is not listed is at most as likely as the last token that is."""
+    content = choice.logprobs and choice.logprobs.content
+    listed = (content[0].top_logprobs or []) if content else []
+    found = [[top.logprob for top in listed if top.token.strip().lower() == word] for word in words]
+    if len(listed) < 2 or not any(found):
+        return None
+    floor = min(top.logprob for top in listed)
+    return [max(float(logsumexp(spellings or [floor])), _LEAST_LOGPROB) for spellings in found]
 
 
 def _reason(error: Any, key: str) -> str:

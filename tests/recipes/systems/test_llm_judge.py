@@ -14,7 +14,9 @@ HELLO = [{"role": "user", "content": "Hello"}]
 
 @pytest.fixture
 def judge(server):
-    return make_recipe("llm-judge model=stand-in calibration_pairs=20 retries=1", endpoint=server.url)
+    return make_recipe(
+        "llm-judge model=stand-in calibration_pairs=20 retries=1 answer=stated", endpoint=server.url
+    )
 
 
 def test_it_is_calibrated_on_pairs_that_are_not_its_examples_and_gives_clues(judge, server, easy):
@@ -169,3 +171,41 @@ def test_paraphrases_are_no_longer_than_their_originals_and_short_ones_are_dropp
     originals = dict(easy.X)
     assert np.bincount(labels).tolist() == [4, 2]
     assert all(0 <= len(originals[kept]) - len(new) < 6 for kept, new in added)
+
+
+def test_the_answers_token_is_read_where_the_server_gives_its_probability(judge, server, easy, tmp_path):
+    def top_tokens(body):
+        is_same = json.loads(server.reply(body))["percent_same"] > 50
+        return {"Yes": 0.5, " yes": 0.3, "No": 0.1} if is_same else {"no": 0.9, "Maybe": 0.01}
+
+    server.top_tokens = top_tokens
+    judge.set_params(answer="auto", examples=2).fit(easy.X, easy.y).save(tmp_path / "saved")
+    saved = load_recipe(tmp_path / "saved", endpoint=server.url)
+    assert saved.raw_scores(easy.test[:2]) == pytest.approx(np.log([0.8 / 0.1, 0.01 / 0.9]))
+    assert {request["max_tokens"] for request in server.requests} == {1}
+    assert [message["content"] for message in server.requests[-1]["messages"][2::2]] == ["yes", "no"]
+    asked = len(server.requests)
+    assert saved.predict(easy.test[:2]).tolist() == [1, 0]
+    assert len(server.requests) == asked
+    assert saved.clues(easy.test[:1]) == [("short words",)]
+
+
+@pytest.mark.parametrize(
+    ("faults", "top_tokens"), [([], None), ([400, 400], None), ([], lambda body: {"<think>": 0.9, "Hm": 0.1})]
+)
+def test_without_token_probabilities_the_stated_percentage_is_used(judge, server, easy, faults, top_tokens):
+    server.faults, server.top_tokens = list(faults), top_tokens
+    assert judge.set_params(answer="auto").fit(easy.X, easy.y).raw_scores(easy.test[:2]).tolist() == [80, 20]
+
+
+def test_a_local_models_token_probabilities_are_those_of_its_network(tiny):
+    import torch
+    import transformers
+
+    folder, words = tiny("gpt2"), ["river", "mill"]
+    found = Chat(folder, local=True).log_probabilities([{"role": "user", "content": "the river"}], words)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    network = transformers.AutoModelForCausalLM.from_pretrained(folder)
+    chances = network(torch.tensor([tokenizer.encode("the river")])).logits[0, -1].softmax(0).detach().numpy()
+    expected = [chances[tokenizer.encode(f"{word} {word.capitalize()}")].sum() for word in words]
+    assert np.exp(found) == pytest.approx(expected, rel=1e-4)
