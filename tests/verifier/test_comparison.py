@@ -25,6 +25,7 @@ def test_the_probability_follows_from_the_prior_and_the_ratio(prose):
         (-0.1, "inconclusive", "none", "leans towards different"),
         (-2.1, "different", "moderately strong", "1/125"),
         (0.0, "inconclusive", "none", "neither"),
+        (-0.04, "inconclusive", "none", "neither"),
     ],
 )
 def test_the_ratio_is_put_into_words(prose, log10_lr, expected, strength, words):

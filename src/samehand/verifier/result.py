@@ -33,7 +33,7 @@ _CHANNEL_NAMES = {
 }
 DERIVED = {"likelihood_ratio": float, "leaning": str, "strength": str, "conclusion": str, "population": str}
 _NO_CASE = Case((), (), (), None)
-_LEVEL = 0.02  # a log10 ratio that rounds to 1
+_LEVEL = 0.0414  # the log10 of 1.1, below which a ratio rounds down to 1
 _WIDTH = 100
 _LONG = 50_000  # words, past which explaining takes longer than printing should
 _BRIEF = 2  # habits of each kind in a terminal
