@@ -2,7 +2,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from samehand import SamehandError
-from samehand.web.middleware import Guard
+from samehand.web.middleware import SecurityMiddleware
 from samehand.web.server import token_for
 
 QUESTION = {"questioned": "One short text.", "known": ["And another one."]}
@@ -63,7 +63,7 @@ def test_a_crash_is_logged_without_its_message(caplog):
     async def crashing(scope, receive, send):
         raise KeyError(scope["path"])
 
-    response = TestClient(Guard(crashing, None), base_url="http://localhost").get("/zebrawood")
+    response = TestClient(SecurityMiddleware(crashing, None), base_url="http://localhost").get("/zebrawood")
     assert response.status_code == 500
     assert "KeyError" in caplog.text
     assert "zebrawood" not in response.text + "".join(

@@ -42,7 +42,7 @@ def test_a_folder_of_reference_texts_gives_the_librarys_answer(page, user, serve
     questioned, known = write_as(0, 400, 0), write_as(0, 400, 1)
     user.paste("Questioned text", questioned)
     user.paste("Known writing", known)
-    with page.expect_response("**/compare/report") as response:
+    with page.expect_response("**/api/outcomes/*") as response:
         user.press("Compare")
     expected = samehand.compare(questioned, known, reference=others)
     assert response.value.json()["result"]["log10_lr"] == pytest.approx(expected.log10_lr, abs=0.01)
@@ -79,3 +79,20 @@ def test_a_class_is_screened_from_its_downloads(page, user, others, write_as, tm
     }
     expect(user.result.locator("body")).to_contain_text(expected.headline)
     expect(user.result.locator("body")).to_contain_text("The set question is in none of the texts")
+
+
+def test_a_comparison_with_reference_texts_outlives_a_reload(page, user, others, write_as):
+    page.locator("#compare").get_by_text("Options:").click()
+    user.choose(
+        "Reference texts", {f"{name}_{n}.txt": texts[n] for name, texts in others.items() for n in (0, 1)}
+    )
+    expect(user.field("Reference texts")).to_contain_text("10 authors, 20 texts")
+    user.paste("Questioned text", write_as(0, 400, 0))
+    user.paste("Known writing", write_as(0, 400, 1))
+    page.route("**/api/jobs/*", lambda route: route.fulfill(json={"state": "running", "step": "Held"}))
+    user.press("Compare")
+    expect(page.get_by_role("status")).to_have_text("Held…")
+    page.reload()
+    expect(page.get_by_role("status")).to_have_text("Held…")
+    page.unroute("**/api/jobs/*")
+    expect(user.result.locator("body")).to_contain_text("20 texts by 10 authors")

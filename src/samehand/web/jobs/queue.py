@@ -61,7 +61,7 @@ class Jobs:
     def submit(self, work: worker.Work, fill: Callable[[Path], None]) -> Status:
         """`fill` puts the job's inputs in its folder."""
         with self._lock:
-            if sum(job.scratch is not None for job in self._jobs.values()) >= MAX_JOBS:
+            if sum(job.uploads_folder is not None for job in self._jobs.values()) >= MAX_JOBS:
                 raise QueueFull
             uploads_folder = UploadFolder()
             job = _Job(Status(secrets.token_hex(16)), uploads_folder)
@@ -94,13 +94,13 @@ class Jobs:
         """Somebody still wants this job."""
         with self._lock:
             if job := self._jobs.get(name):
-                self._expire(job, None if job.scratch else self._kept)
+                self._expire(job, None if job.uploads_folder else self._kept)
 
     def leave(self, name: str) -> None:
         """Its page has gone, perhaps only to be loaded again."""
         with self._lock:
             if job := self._jobs.get(name):
-                self._expire(job, self._left if job.scratch else self._kept)
+                self._expire(job, self._left if job.uploads_folder else self._kept)
 
     def forget(self, name: str) -> Outcome | None:
         """Stop a job if it has not finished, and keep nothing of it. Returns its outcome, if it has one."""
@@ -112,8 +112,8 @@ class Jobs:
             self._expire(job, None)
         if job.future and not job.future.cancel():
             job.future.result()
-        if job.scratch:
-            job.scratch.close()
+        if job.uploads_folder:
+            job.uploads_folder.close()
         return job.outcome
 
     def close(self) -> None:
@@ -132,7 +132,7 @@ class Jobs:
 
     def _finish(self, job: _Job, ending: Outcome | Fault) -> None:
         with self._lock:
-            job.scratch = None
+            job.uploads_folder = None
             if isinstance(ending, Outcome):
                 job.outcome, job.status = ending, Status(job.status.id, "done")
             else:
@@ -140,7 +140,8 @@ class Jobs:
             if not job.cancelled.is_set():
                 self._expire(job, self._kept)
             finished = sorted(
-                (other for other in self._jobs.values() if not other.scratch), key=lambda other: other.asked
+                (other for other in self._jobs.values() if not other.uploads_folder),
+                key=lambda other: other.asked,
             )
         for oldest in finished[:-MAX_FINISHED]:
             self.forget(oldest.status.id)

@@ -1,6 +1,7 @@
 """What each job does: read its uploads, call the library, and gather what that returns.
 
-These run in the job's own process and folder. Each imports what it needs there, so the server stays light.
+These run in the job's own process and folder. Each imports its task there, so that the server loads neither
+Matplotlib nor scikit-learn.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,8 +12,9 @@ from typing import Any
 
 from samehand.files import Collection, Pairs, write_table
 from samehand.files.notes import left_out_notes
-from samehand.progress import Progress
+from samehand.progress import Progress, watching
 from samehand.tasks.printing import counted
+from samehand.web.comparison import UploadedCase, unmatched_notes
 from samehand.web.faults import errors_in_field, for_web
 from samehand.web.outcome import Outcome
 from samehand.web.uploads.reading import (
@@ -41,6 +43,13 @@ class JobInputs:
         return self.choices.get(field, Choices())
 
 
+def compare(request: JobInputs, progress: Progress, *, case: UploadedCase) -> Outcome:
+    progress("Comparing", 0, 0)
+    if not Path("reference").exists():
+        return case.outcome(request.model, None)
+    return case.outcome(request.model, request.texts("reference", "The reference texts", AuthorMode.OPTIONAL))
+
+
 def attribute(request: JobInputs, progress: Progress, *, closed: bool) -> Outcome:
     from samehand.reports.attribution import attribution_page
     from samehand.tasks.attribution import attribute as attribution
@@ -59,7 +68,6 @@ def attribute(request: JobInputs, progress: Progress, *, closed: bool) -> Outcom
 def screen(request: JobInputs, progress: Progress) -> Outcome:
     from samehand.reports.screening import screening_page
     from samehand.tasks.screening import screen as screening
-    from samehand.web.set_question import unmatched_notes
 
     new = request.texts("new", "New texts", AuthorMode.CLASS)
     known = request.texts("known", "Earlier texts", AuthorMode.CLASS)
@@ -105,15 +113,15 @@ def segment(request: JobInputs, progress: Progress) -> Outcome:
 def predict(request: JobInputs, progress: Progress) -> Outcome:
     from samehand.analysis.report import build_report
     from samehand.analysis.report.similarity import TFIDF
-    from samehand.analysis.systems import choose_systems
+    from samehand.analysis.systems import choose_systems, fitted_copy
     from samehand.reports.pairs import report_page
 
     progress("Reading the tables", 0, 0)
     train, test = request.pairs("train", labelled=True), request.pairs("test")
     (system,) = choose_systems(request.model)
-    with errors_in_field("train"):
-        trained = system.trained(train, progress)
-        labels = trained.fitted.decide(trained.log10_lr(test.sides, progress)).tolist()
+    with errors_in_field("train"), watching(progress):
+        trained = fitted_copy(system, train, progress=progress)
+        labels = trained.decide(trained.log10_lr(test)).tolist()
         # TF-IDF, as a sentence model would keep the texts' vectors in its cache.
         report = build_report(train, system if request.model else None, encoder=TFIDF, progress=progress)
     progress("Drawing the report", 0, 0)

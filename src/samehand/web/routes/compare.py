@@ -1,21 +1,20 @@
 """The routes that answer at once: one comparison, as data or as a case report."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from typing import Annotated
 
 from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, File, Form, Response, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 
 from samehand.errors import SamehandError
 from samehand.files import Collection, Document, as_document, parse_document
 from samehand.files.inputs import MEGABYTE, check_size
 from samehand.files.validation import refusal
-from samehand.reports.case import case_report
 from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
-from samehand.verifier.population.model import Population
+from samehand.web.comparison import UploadedCase, fit_population
 from samehand.web.faults import FieldError, errors_in_field
 from samehand.web.jobs.queue import Jobs
 from samehand.web.outcome import Outcome
@@ -26,13 +25,37 @@ from samehand.web.routes.schemas import (
     parse_choices,
     parse_prior,
 )
-from samehand.web.set_question import unmatched_notes
 from samehand.web.uploads.reading import AuthorMode, Choices, only_file, read_documents, read_texts
 from samehand.web.uploads.storage import UploadFolder, save_uploads
 
 TEXT_LIMIT = 10 * MEGABYTE  # of all the texts of one comparison: three long novels
 # Enough that a pair of novels doesn't hold up a pair of pages; each more costs a comparison's memory.
 _MAX_CONCURRENT = 3
+
+
+async def _case_form(
+    questioned: Annotated[list[UploadFile], File(description="One document.")],
+    known: Annotated[list[UploadFile], File(description="Documents by one author, or zips of them.")],
+    ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
+    prior: Annotated[str, Form(description="As 0.3, 0,3 or 30%.")] = "",
+) -> Callable[[], UploadedCase]:
+    """The files are parsed when the route calls for them, within its limit on concurrent work."""
+
+    def parse() -> UploadedCase:
+        first, *further = _parsed(questioned, "questioned")
+        if further:
+            raise FieldError(f"There are {len(further) + 1:,} questioned texts.\nKeep one.", "questioned")
+        return UploadedCase(
+            first, _parsed(known, "known"), _parsed(ignore or [], "ignore"), parse_prior(prior)
+        )
+
+    return parse
+
+
+CaseForm = Annotated[Callable[[], UploadedCase], Depends(_case_form)]
+ReferenceFiles = Annotated[
+    list[UploadFile] | None, File(description="Comparable texts by other people: a table, or documents.")
+]
 
 
 def compare_routes(model: Model, jobs: Jobs) -> APIRouter:
@@ -48,7 +71,7 @@ def compare_routes(model: Model, jobs: Jobs) -> APIRouter:
             known = [question.known] if isinstance(question.known, str) else question.known
             (first,), others = _given([question.questioned], "questioned"), _given(known, "known")
             ignored = _given(question.ignore, "ignore")
-            population = _population(_given_reference(question.reference), model, ignored)
+            population = fit_population(_given_reference(question.reference), model, ignored)
             result = compare(
                 first, others, prior=question.prior, model=model, reference=population, ignore=ignored
             )
@@ -58,31 +81,16 @@ def compare_routes(model: Model, jobs: Jobs) -> APIRouter:
 
     @router.post("/compare/report", summary="Compare files")
     async def compare_files(
-        questioned: Annotated[list[UploadFile], File(description="One document.")],
-        known: Annotated[list[UploadFile], File(description="Documents by one author, or zips of them.")],
-        ignore: Annotated[list[UploadFile] | None, File(description="A set question or a template.")] = None,
-        reference: Annotated[
-            list[UploadFile] | None,
-            File(description="Comparable texts by other people: a table, or documents."),
-        ] = None,
+        case: CaseForm,
+        reference: ReferenceFiles = None,
         choices: ChoicesForm = "{}",
-        prior: Annotated[str, Form(description="As 0.3, 0,3 or 30%.")] = "",
         keep: Annotated[bool, Form(description="Keep the outcome in memory, as a finished job.")] = False,
     ) -> Outcome:
         """The same for documents in any format, with the case report."""
 
         def answer() -> Outcome:
-            first, *further = _parsed(questioned, "questioned")
-            if further:
-                raise FieldError(f"There are {len(further) + 1:,} questioned texts.\nKeep one.", "questioned")
-            others, ignored = _parsed(known, "known"), _parsed(ignore or [], "ignore")
-            chance, chosen = parse_prior(prior), parse_choices(choices).get("reference", Choices())
-            population = _population(
-                _read_reference(reference, chosen) if reference else None, model, ignored
-            )
-            result = compare(first, others, prior=chance, model=model, reference=population, ignore=ignored)
-            notes = unmatched_notes([read.text for read in (first, *others)], [read.text for read in ignored])
-            outcome = Outcome(result.conclusion, result.to_dict(explain=True), case_report(result), {}, notes)
+            parsed, chosen = case(), parse_choices(choices).get("reference", Choices())
+            outcome = parsed.outcome(model, _read_reference(reference, chosen) if reference else None)
             return jobs.keep(outcome) if keep else outcome
 
         return await to_thread.run_sync(answer, limiter=slots)
@@ -117,11 +125,6 @@ def _read_reference(uploads: Sequence[UploadFile], choices: Choices) -> Collecti
         return read_texts(uploads_folder.folder, choices, AuthorMode.OPTIONAL).collection(
             "The reference texts"
         )
-
-
-def _population(texts: object, model: Model, ignored: Sequence[Document]) -> Population | None:
-    with errors_in_field("reference"):
-        return None if texts is None else Population(texts, model=model, ignore=ignored)
 
 
 def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:

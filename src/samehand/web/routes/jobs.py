@@ -12,6 +12,7 @@ from samehand.web.faults import Fault, errors_in_field
 from samehand.web.jobs import tasks
 from samehand.web.jobs.queue import MAX_JOBS, Jobs, QueueFull, Status
 from samehand.web.outcome import Outcome
+from samehand.web.routes.compare import CaseForm, ReferenceFiles
 from samehand.web.routes.schemas import ChoicesForm, parse_choices
 from samehand.web.uploads.reading import Choices
 from samehand.web.uploads.storage import save_uploads
@@ -45,6 +46,11 @@ def job_routes(jobs: Jobs, model: Path | None) -> APIRouter:
         except QueueFull:
             detail = f"The server already holds {MAX_JOBS} jobs.\nTry again when one has finished."
             raise HTTPException(429, detail, {"Retry-After": "10"}) from None
+
+    @router.post("/compare/job", **_STARTS)
+    def compare(case: CaseForm, reference: ReferenceFiles = None, choices: ChoicesForm = "{}") -> Status:
+        """`/compare/report` as a job, since fitting reference texts takes a while."""
+        return start(partial(tasks.compare, case=case()), choices, reference=reference or [])
 
     @router.post("/attribute", **_STARTS)
     def attribute(

@@ -9,7 +9,7 @@ export class Examples {
   constructor(form, inputs, changed) {
     Object.assign(this, { inputs, changed, box: form.querySelector(".examples"), back: form.querySelector(".back") });
     this.back.onclick = () => this.#bringBack();
-    form.addEventListener("own", () => inputs.filter((input) => input.example).forEach((input) => input.restore({})));
+    form.addEventListener("userinput", () => inputs.filter((input) => input.example).forEach((input) => input.restore({})));
   }
 
   get hasPasted() {
@@ -18,7 +18,7 @@ export class Examples {
 
   offer({ title, inputs }) {
     const show = () => {
-      this.#aside.push(...this.#own());
+      this.#aside.push(...this.#userStates());
       this.back.hidden = !this.#aside.length;
       for (const input of this.inputs) input.showExample(inputs[input.name]);
       this.changed(true);
@@ -27,7 +27,7 @@ export class Examples {
   }
 
   #bringBack() {
-    this.#aside.unshift(...this.#own());
+    this.#aside.unshift(...this.#userStates());
     const states = this.#aside.pop();
     this.back.hidden = !this.#aside.length;
     this.inputs.forEach((input, at) => input.restore(states[at]));
@@ -35,7 +35,7 @@ export class Examples {
     this.inputs[0].focus();
   }
 
-  #own() {
-    return this.inputs.some((input) => input.isOwn) ? [this.inputs.map((input) => input.state)] : [];
+  #userStates() {
+    return this.inputs.some((input) => input.hasUserInput) ? [this.inputs.map((input) => input.state)] : [];
   }
 }

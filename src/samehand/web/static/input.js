@@ -1,5 +1,5 @@
 // <text-input>: one field of a task, filled by pasting, dropping or choosing.
-// It fires "input" on any change, and before that "own" when the user's texts take an example's place.
+// It fires "input" on any change, and before that "userinput" when the user's texts take an example's place.
 
 import { button, element, plural, template } from "./dom.js";
 import { CLUTTER, dropped, withAdded } from "./files.js";
@@ -34,7 +34,7 @@ export class TextInput extends HTMLElement {
       };
     }
     this.querySelector("[data-clear]").onclick = () => {
-      this.#own();
+      this.#announceUserInput();
       this.restore({});
       this.#changed();
       this.focus();
@@ -53,7 +53,7 @@ export class TextInput extends HTMLElement {
     return [...pasted, ...this.files];
   }
 
-  get isOwn() {
+  get hasUserInput() {
     return !this.example && this.entries.length > 0;
   }
 
@@ -72,7 +72,7 @@ export class TextInput extends HTMLElement {
   showExample(example) {
     const entries = Object.entries(example ?? {});
     const text = entries.length === 1 && this.hasAttribute("paste") ? entries.pop()[1] : "";
-    this.restore({ text, example, files: entries.map(([name, own]) => ({ name, file: new Blob([own]), group: 0 })) });
+    this.restore({ text, example, files: entries.map(([name, content]) => ({ name, file: new Blob([content]), group: 0 })) });
   }
 
   complain(message) {
@@ -108,7 +108,7 @@ export class TextInput extends HTMLElement {
         Object.assign(this, { example: null, files: [] });
         this.preview.reset();
       }
-      this.#own();
+      this.#announceUserInput();
     }
     this.#draw();
   }
@@ -127,7 +127,7 @@ export class TextInput extends HTMLElement {
     const wanted = entries.filter(([name]) => !CLUTTER.test(name)).sort(([a], [b]) => a.localeCompare(b));
     if (!wanted.length) return this.complain("There are no files in that.\nChoose a folder that holds the texts.");
     if (!this.many && wanted.length > 1) return this.complain(`That is ${wanted.length} files.\nGive just one here.`);
-    this.#own();
+    this.#announceUserInput();
     this.#adding = this.#adding
       .then(async () => {
         const replaced = this.many ? [] : this.files.map(({ name }) => `${name} was replaced, as this takes one file.`);
@@ -140,8 +140,8 @@ export class TextInput extends HTMLElement {
       .catch(() => this.complain("The browser could not read that.\nAdd it again."));
   }
 
-  #own() {
-    this.dispatchEvent(new Event("own", { bubbles: true }));
+  #announceUserInput() {
+    this.dispatchEvent(new Event("userinput", { bubbles: true }));
   }
 
   #filesChanged() {

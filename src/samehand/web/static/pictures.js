@@ -35,13 +35,13 @@ function standalone(figure) {
 // An SVG that holds the figure's HTML, with the report's styles. Its labels may stand out of its own box.
 function wrapped(figure) {
   const shown = figure.closest("figure") ?? figure;
-  const own = shown.getBoundingClientRect();
-  const boxes = [own, ...[...shown.querySelectorAll("*")].map((part) => part.getBoundingClientRect())].filter((box) => box.width);
+  const frame = shown.getBoundingClientRect();
+  const boxes = [frame, ...[...shown.querySelectorAll("*")].map((part) => part.getBoundingClientRect())].filter((box) => box.width);
   const edge = (side, most) => most(...boxes.map((box) => box[side]));
   const [left, top] = [edge("left", Math.min) - MARGIN, edge("top", Math.min) - MARGIN];
   const [width, height] = [edge("right", Math.max) + MARGIN - left, edge("bottom", Math.max) + MARGIN - top].map(Math.ceil);
   const copy = shown.cloneNode(true);
-  copy.style.cssText += `position: absolute; margin: 0; left: ${own.left - left}px; top: ${own.top - top}px; width: ${own.width}px`;
+  copy.style.cssText += `position: absolute; margin: 0; left: ${frame.left - left}px; top: ${frame.top - top}px; width: ${frame.width}px`;
   const styles = [...figure.ownerDocument.querySelectorAll("style")].map((style) => style.cloneNode(true));
   const page = new XMLSerializer().serializeToString(element("html", {}, ...styles, element("body", {}, copy)));
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}"><foreignObject width="100%" height="100%">${page}</foreignObject></svg>`;

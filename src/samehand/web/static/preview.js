@@ -92,7 +92,7 @@ export class Preview {
       ...tables.map((table) => this.#columns(table)),
       texts.length && this.#list(texts),
     ].filter(Boolean);
-    const twin = active && parts.flatMap((part) => [...part.querySelectorAll("[aria-label]")]).find((own) => own.ariaLabel === active.ariaLabel);
+    const twin = active && parts.flatMap((part) => [...part.querySelectorAll("[aria-label]")]).find((control) => control.ariaLabel === active.ariaLabel);
     const typing = twin && active.type === "text";
     const [value, start, end] = typing ? [active.value, active.selectionStart, active.selectionEnd] : [];
     if (typing) active.onchange = active.onblur = null;
@@ -104,7 +104,7 @@ export class Preview {
 
   #columns({ group, name, headers, columns }) {
     const menus = Object.entries(columns).map(([role, header]) => {
-      const options = headers.filter(Boolean).map((own) => new Option(own, own, false, own === header));
+      const options = headers.filter(Boolean).map((title) => new Option(title, title, false, title === header));
       const menu = element("select", { ariaLabel: `${ROLES[role]} column of ${name}` }, new Option("—", ""), ...options);
       menu.onchange = () => this.#choose(({ columns }) => (columns[group] = { ...columns[group], [role]: menu.value || null }));
       return element("label", {}, ROLES[role], menu);
@@ -115,7 +115,7 @@ export class Preview {
   #list(texts) {
     const [named, chosen] = [["known", "class", "reference"].includes(this.kind), this.kind !== "documents"];
     const heads = [chosen && "Use", "Text", named && "Author", "Words"].filter(Boolean);
-    const head = element("tr", {}, ...heads.map((own) => element("th", { className: own.toLowerCase() }, own)));
+    const head = element("tr", {}, ...heads.map((title) => element("th", { className: title.toLowerCase() }, title)));
     const table = element("table", {}, element("thead", {}, head), ...texts.map((text) => this.#row(text, named, chosen)));
     const trouble = texts.some((text) => text.fault || (named && !text.author && this.kind !== "reference"));
     const open = this.#open ?? (trouble || texts.some((text) => text.left_out.length));
@@ -128,9 +128,9 @@ export class Preview {
 
   #row({ key, name, author, words, left_out: lost, fault }, named, chosen) {
     const use = element("input", { type: "checkbox", checked: !this.choices.left_out.includes(key), ariaLabel: `Use ${name}` });
-    use.onchange = () => this.#choose((own) => (own.left_out = use.checked ? own.left_out.filter((other) => other !== key) : [...own.left_out, key]));
+    use.onchange = () => this.#choose((choices) => (choices.left_out = use.checked ? choices.left_out.filter((other) => other !== key) : [...choices.left_out, key]));
     const writer = element("input", { type: "text", value: author, ariaLabel: `Author of ${name}`, autocomplete: "off", dir: "auto" });
-    writer.onchange = writer.onblur = () => writer.value !== author && this.#choose((own) => (own.authors[key] = author = writer.value));
+    writer.onchange = writer.onblur = () => writer.value !== author && this.#choose((choices) => (choices.authors[key] = author = writer.value));
     const remark = fault ? "Cannot be read" : lost.length ? `Left out: ${lost.join(", ")}` : "";
     const cells = [
       chosen && element("td", {}, use),
@@ -152,7 +152,7 @@ export class Preview {
     };
     menu.onchange = () => {
       const rule = RULES[menu.value];
-      this.#choose((own) => (own.authors = rule ? Object.fromEntries(texts.map((text) => [text.key, rule(pathOf(text))])) : {}));
+      this.#choose((choices) => (choices.authors = rule ? Object.fromEntries(texts.map((text) => [text.key, rule(pathOf(text))])) : {}));
     };
     return element("label", { className: "rule" }, "Take all the authors from", menu);
   }
@@ -160,7 +160,7 @@ export class Preview {
   #leaveOutBad(texts) {
     const keys = texts.filter(({ key, fault }) => fault && !this.choices.left_out.includes(key)).map(({ key }) => key);
     const leaveOut = () => {
-      if (this.kind !== "documents") return this.#choose((own) => own.left_out.push(...keys));
+      if (this.kind !== "documents") return this.#choose((choices) => choices.left_out.push(...keys));
       this.input.removeFiles(this.input.files.filter(({ group, name }) => keys.includes(`${group}/${name}`)));
     };
     return keys.length && button(`Leave out the ${plural(keys.length, "text")} that cannot be read`, leaveOut);

@@ -47,7 +47,7 @@ export class Task {
 
   // Whether leaving the page would lose a slow request, or pasted text, that no result or job has come of.
   get wouldLoseWork() {
-    const pasted = this.inputs.some((input) => input.isOwn && input.area.value.trim());
+    const pasted = this.inputs.some((input) => input.hasUserInput && input.area.value.trim());
     const unanswered = (this.#running && this.#isSlow) || (pasted && !this.outcome.isCurrent);
     return this.examples.hasPasted || (unanswered && !this.slot.id);
   }
@@ -64,10 +64,11 @@ export class Task {
     }
     const fields = Object.fromEntries(this.inputs.map((input) => [input.name, input.entries]));
     const body = this.#body(fields);
+    const route = this.panel.dataset[this.#isInstant ? "instant" : "route"];
     await this.#await({ asked, isSlow: !this.#isInstant }, async (signal) => {
       await checkSendable(fields);
       // Not aborted in flight: the server might start the job all the same, and its ID would be lost.
-      const answer = await call(this.panel.dataset.route, { method: "POST", body });
+      const answer = await call(route, { method: "POST", body });
       if (signal.aborted) return cancel(answer.id ?? answer.job);
       if ("page" in answer) return answer;
       this.slot.hold(answer.id);
@@ -110,7 +111,7 @@ export class Task {
   async #await({ asked, isSlow, remark }, perform) {
     const [{ signal }, changes] = [(this.#running = new AbortController()), this.#changes];
     this.#isSlow = isSlow;
-    this.#show({ step: "instant" in this.panel.dataset ? "Comparing" : "Sending" });
+    this.#show({ step: isSlow ? "Sending" : "Comparing" });
     try {
       const outcome = await perform(signal);
       if (signal.aborted) return;
@@ -130,7 +131,7 @@ export class Task {
     const body = new FormData();
     for (const [name, value] of new FormData(this.form)) if (value.trim()) body.append(name, value.trim());
     const choices = this.inputs.map((input) => [input.name, input.preview.choicesFor(fields[input.name])]);
-    if ("instant" in this.panel.dataset) body.append("keep", "true");
+    if (this.#isInstant) body.append("keep", "true");
     body.append("choices", JSON.stringify(Object.fromEntries(choices)));
     for (const [field, entries] of Object.entries(fields)) for (const { name, file } of entries) body.append(field, file, name);
     return body;

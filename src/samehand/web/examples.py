@@ -1,4 +1,4 @@
-"""Inputs to try in one click. The texts here are invented: three pieces in each of three voices."""
+"""Inputs to try in one click, made from the invented texts in `example_texts`."""
 
 import csv
 import io
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 
-_FOLDER = Path(__file__).parent
+_FOLDER = Path(__file__).parents[1] / "example_texts"
 _TRAIN, _TEST = 90, 30
 
 
@@ -19,8 +19,7 @@ class Example:
 
 
 def examples() -> list[Example]:
-    paths = sorted(_FOLDER.glob("*/*.txt"))
-    texts = {f"{path.parent.name}/{path.name}": path.read_text("utf-8") for path in paths}
+    texts, earlier, new = map(_read, ("voices", "class/earlier", "class/new"))
 
     def named(*parts: str) -> dict[str, str]:
         return {name: text for name, text in texts.items() if any(part in name for part in parts)}
@@ -37,20 +36,30 @@ def examples() -> list[Example]:
     held = "umbrella", "camping"
     known = {name: text for name, text in texts.items() if name not in named(*held)}
     joined = "\n".join(texts[name] for name in ("analyst/street-trees.txt", "blogger/sourdough.txt"))
-    claimed = named("umbrella", "sourdough") | {"analyst/camping.txt": texts["blogger/camping.txt"]}
-    earlier = {name: text for name, text in known.items() if name not in claimed}
+    claimed = {Path(name).name: text for name, text in earlier.items() if name.startswith("Bea/")}
+    against_class = {
+        "questioned": {"a-new-skill.txt": new["Bea/a-new-skill.txt"]},
+        "known": claimed,
+        "reference": {name: text for name, text in earlier.items() if not name.startswith("Bea/")},
+    }
     train, test = _tables(texts)
     return [
         pair("One voice", flat("umbrella"), flat("lecture")),
         pair("Two voices", flat("camping"), flat("library")),
+        Example("compare", "Two voices, with reference texts", against_class),
         pair("A copied passage", {"running.txt": quoting}, flat("parking")),
         pair("Too short to tell", {"opening.txt": opening}, flat("removal")),
-        Example("screen", "Three writers, one false claim", {"new": claimed, "known": earlier}),
+        Example("screen", "Ten writers, one false claim", {"new": new, "known": earlier}),
         Example("attribute", "Two texts, three candidates", {"questioned": flat(*held), "known": known}),
         Example("cluster", "Nine unsigned texts", {"texts": flat("/")}),
         Example("segment", "Two texts run together", {"text": {"joined.txt": joined}}),
         Example("predict", "A tiny contest", {"train": {"train.csv": train}, "test": {"test.csv": test}}),
     ]
+
+
+def _read(folder: str) -> dict[str, str]:
+    paths = sorted((_FOLDER / folder).glob("*/*.txt"))
+    return {f"{path.parent.name}/{path.name}": path.read_text("utf-8") for path in paths}
 
 
 def _tables(texts: dict[str, str]) -> tuple[str, str]:
