@@ -13,7 +13,7 @@ from benchmarks.casework import Result, populations, summary
 from benchmarks.perturbations import HELD_OUT
 from benchmarks.verifier import header, row
 from samehand.analysis.systems import choose_systems
-from samehand.files import Collection
+from samehand.files import Collection, Pairs
 from samehand.files.parts import in_parts
 from samehand.training.perturbations import PERTURBATIONS, perturbed
 from samehand.verifier.pairs import tokenize_pairs
@@ -147,8 +147,13 @@ def rivals(data: Path, recipes: list[str], count: int) -> None:
             rows = [(author, text) for author, own in texts.items() for text in own]
             authors, own = map(list, zip(*rows, strict=True))
             reference = Collection(name, own, list(map(str, range(len(rows)))), authors)
-            system = choose_systems(recipes=[recipe])[0].with_reference(reference)
-            found[name] = scored(system, cases(half(populations(data)[name], 1), count))
+            system = choose_systems(recipes=[recipe])[0].fit_reference(reference)
+            drawn = cases(half(populations(data)[name], 1), count)
+            questioned, known = zip(*(trial.pair for trial in drawn), strict=True)
+            pairs = Pairs(
+                name, list(map(str, range(len(drawn)))), list(map(" ".join, questioned)), list(known)
+            )
+            found[name] = Result.of([trial.same for trial in drawn], system.log10_lr(pairs))
         row(recipe, *summary(found))
 
 

@@ -77,7 +77,7 @@ def run(entrant: Entrant, data: Path, settings: dict[str, Any]) -> dict[str, Any
         "pairs_a_second": _uncached_speed(system, test[:_TIMED]) if entrant.cached else speed,
         "labels": labels,
         "log10_lr": log10_lr.tolist(),
-        "decisions": getattr(system, "model_", system).decide(log10_lr).tolist(),
+        "decisions": system.decide(log10_lr).tolist(),
     }
 
 

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from benchmarks.inputs import contest_pairs, write_pairs
 from benchmarks.timing import command, process, seconds
-from benchmarks.verifier import character_grams, header, row
+from benchmarks.verifier import header, row
 from samehand.files import read_pairs
 from samehand.recipes import make_recipe
+from samehand.recipes.nlp.vectorizers import character_tfidf
 
 _SAMPLE = 200  # pairs that a slow peer is timed on
 
@@ -38,7 +39,7 @@ def main(data: Path) -> None:
             write_pairs(folder / "pairs.csv", data, count)
             first, second, _ = contest_pairs(data, count)
             theirs, ours = (
-                seconds(partial(character_grams().fit_transform, first + second), runs),
+                seconds(partial(character_tfidf(4, 4, 3000).fit_transform, first + second), runs),
                 predict(runs=runs),
             )
             show(f"`predict`, {count:,} pairs", ours, grams, theirs)

@@ -4,17 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, Normalizer, StandardScaler
 
-from samehand import load_model
+from samehand import Verifier, load_model
 from samehand.files import Pairs, read_pairs
 from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
+from samehand.recipes.factory import make_recipe
+from samehand.recipes.recipe import training_pairs
 from samehand.verifier.calibration import DECISIVE
-from samehand.verifier.fitting import adapt_model
 from samehand.verifier.model import Model
-from samehand.verifier.pairs import pair_features
 
 SETS = [
     "pairs/contest-dev.csv",
@@ -31,31 +28,13 @@ SETS = [
 ]
 
 
-def character_grams() -> TfidfVectorizer:
-    return TfidfVectorizer(analyzer="char", ngram_range=(4, 4), max_features=3000, dtype=np.float32)
+PEERS = {"4-grams": "char-ngrams", "Delta": "delta"}
 
 
-def cosine_delta():
-    words = TfidfVectorizer(max_features=300, use_idf=False, norm="l1", token_pattern=r"\w+")
-    return make_pipeline(
-        words, FunctionTransformer(lambda rows: rows.toarray()), StandardScaler(), Normalizer()
-    )
-
-
-PEERS = {"4-grams": character_grams, "Delta": cosine_delta}
-
-
-def cosines(peer, pairs: Pairs, fit_on: Pairs) -> np.ndarray:
-    def texts(table: Pairs) -> list[str]:
-        return [" ".join(side) for pair in table.sides for side in pair]
-
-    vectors = (
-        peer.fit_transform(texts(pairs))
-        if fit_on is pairs
-        else peer.fit(texts(fit_on)).transform(texts(pairs))
-    )
-    vectors = vectors.toarray() if hasattr(vectors, "toarray") else vectors
-    return (vectors[::2] * vectors[1::2]).sum(1)
+def peer_scores(recipe: str, pairs: Pairs) -> np.ndarray:
+    """A recipe's raw scores. Its vocabulary comes from these pairs, and it sees no label."""
+    samples = training_pairs(pairs)[0]
+    return make_recipe(recipe).scorer().fit(samples).decision_function(samples)
 
 
 def row(*cells: object) -> None:
@@ -86,7 +65,7 @@ def as_shipped(data: Path, model: Model) -> None:
             Path(name).stem.removesuffix("-dev").removesuffix("-train"),
             f"{len(pairs):,}",
             auc(labels, scores),
-            *(auc(labels, cosines(peer(), pairs, pairs)) for peer in PEERS.values()),
+            *(auc(labels, peer_scores(peer, pairs)) for peer in PEERS.values()),
             cllr(labels, scores),
             min_cllr(labels, scores),
             *(f"{share:.1%}" for share in (*shares, np.mean(towards >= DECISIVE))),
@@ -111,22 +90,20 @@ def rounding(data: Path, model: Model) -> None:
     in_floats = replace(model, extractor=replace(model.extractor, encoder=encoder))
     for name in "crosswork-100", "crosswork-1000", "modern":
         pairs = read_pairs(data / f"pairs/{name}-dev.parquet", labelled=True)
-        row(name, *(auc(np.array(pairs.labels), own.log10_lr(pairs.sides)) for own in (model, in_floats)))
+        row(
+            name,
+            *(auc(np.array(pairs.labels), variant.log10_lr(pairs.sides)) for variant in (model, in_floats)),
+        )
 
 
 def trained(data: Path, model: Model) -> None:
     header("Trained on contest-train, tested on contest-dev", "System", "Macro F1", "AUC")
     train, dev = (read_pairs(data / f"pairs/contest-{part}.csv", labelled=True) for part in ("train", "dev"))
     labels = np.array(dev.labels)
-    seen, unseen = (pair_features(pairs.sides, model.extractor) for pairs in (train, dev))
-    for name, topic in ("samehand", True), ("samehand, `--style-only`", False):
-        fitted = adapt_model(model, seen, train.labels, topic=topic)
-        ratios = fitted.ratios(unseen).log10_lr
-        row(name, bootstrap(macro_f1, labels, fitted.decide(ratios)), auc(labels, ratios))
-    for name, peer in PEERS.items():
-        seen, scores = cosines(peer(), train, train), cosines(peer(), dev, train)
-        cut = max(np.unique(seen), key=lambda cut: macro_f1(np.array(train.labels), seen > cut))
-        row(name, bootstrap(macro_f1, labels, scores > cut), auc(labels, scores))
+    systems = {"samehand": Verifier(model), "samehand, `--style-only`": Verifier(model, topic=False)}
+    for name, system in (systems | {name: make_recipe(peer) for name, peer in PEERS.items()}).items():
+        ratios = system.fit(train).log10_lr(dev)
+        row(name, bootstrap(macro_f1, labels, system.decide(ratios)), auc(labels, ratios))
 
 
 def quoting(data: Path, model: Model) -> None:

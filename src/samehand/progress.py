@@ -1,4 +1,4 @@
-"""How long work tells its caller how far it has come."""
+"""Progress reports from long computations."""
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -12,20 +12,25 @@ def silent(task: str, done: int, total: int) -> None:
     """Show nothing."""
 
 
-_WATCHER: ContextVar[Progress] = ContextVar("watcher", default=silent)
+# scikit-learn's `fit` and `predict` have no argument for a callback.
+_CALLBACK: ContextVar[Progress] = ContextVar("progress", default=silent)
 
 
 @contextmanager
 def watching(progress: Progress) -> Iterator[None]:
-    """Inside this block, recipes tell `progress` how far they have come."""
-    token = _WATCHER.set(progress)
+    """Inside this block, estimators report to `progress`."""
+    token = _CALLBACK.set(progress)
     try:
         yield
     finally:
-        _WATCHER.reset(token)
+        _CALLBACK.reset(token)
+
+
+def current_progress() -> Progress:
+    return _CALLBACK.get()
 
 
 def tracked[Item](task: str, items: Collection[Item]) -> Iterator[Item]:
     for done, item in enumerate(items, 1):
         yield item
-        _WATCHER.get()(task, done, len(items))
+        current_progress()(task, done, len(items))

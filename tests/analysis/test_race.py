@@ -32,7 +32,7 @@ def test_a_pairs_own_label_never_shapes_its_answer(table, labelled_pairs, monkey
     from samehand.analysis import race as module
     from samehand.analysis.plans import Splits
 
-    monkeypatch.setattr(module, "divide", lambda *_: Splits([[(np.arange(80), np.arange(80, 120))]]))
+    monkeypatch.setattr(module, "make_splits", lambda *_: Splits([[(np.arange(80), np.arange(80, 120))]]))
     labels, systems = labelled_pairs[1], choose_systems(recipes=["verifier", "char-ngrams"])
     for system in systems:
         true, flipped = (

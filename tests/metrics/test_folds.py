@@ -12,7 +12,7 @@ def pairs_among(author_ids, seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("people", [40, 5000])
+@pytest.mark.parametrize("author_ids", [40, 5000])
 @pytest.mark.parametrize("count", [2, 5])
 def test_each_pair_is_scored_once_by_a_model_that_saw_neither_author(author_ids, count, seed):
     labels, authors = pairs_among(author_ids, seed)

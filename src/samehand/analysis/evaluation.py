@@ -1,12 +1,11 @@
 """Measure one system's answers on labelled pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from samehand.analysis.plans import Splits
 from samehand.analysis.slices import Groups, Slice, measure_slices
-from samehand.analysis.systems import FoldScores
 from samehand.array_types import Doubles, Integers
 from samehand.metrics import (
     Interval,
@@ -27,6 +26,17 @@ from samehand.verifier.model import probability
 
 CLASSES = ("different", "same")
 _MOST_IMPORTANCES = 20
+
+
+@dataclass(frozen=True)
+class FoldScores:
+    """A system's answers for the test rows of one split."""
+
+    log10_lr: Doubles
+    probabilities: Doubles
+    decisions: Integers
+    importances: dict[str, float] = field(default_factory=dict)
+    losses: dict[str, list[float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def make_splits(pairs: Pairs, labels: Array, plan: Plan) -> Splits:
     share = plan.holdout or (DEFAULT_HOLDOUT if plan.repeats > 1 and plan.folds is None else None)
     if plan.folds is None and share is None:
         return Splits([[(None, np.arange(len(labels)))]])
-    from samehand.metrics.folds import folds, holdout
+    from samehand.metrics.folds import folds, holdout  # it loads scikit-learn
 
     smaller = np.bincount(labels).min()
     if plan.folds is not None and not 2 <= plan.folds <= smaller:

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from samehand.analysis.systems import System, VerifierSystem
+from samehand.analysis.systems import System, require_fitted
 from samehand.array_types import Doubles, Integers
-from samehand.batches import prediction_interval, with_progress
+from samehand.batches import spread, with_progress
 from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
-from samehand.progress import Progress, silent
+from samehand.progress import Progress, silent, watching
+from samehand.verifier.base_estimator import BaseVerifier
 from samehand.verifier.comparison import verdict
 from samehand.verifier.model import probability
 from samehand.verifier.population.model import AdaptedModel, reference_use, weighed_batches
@@ -31,16 +32,16 @@ class Predictions:
 
     @cached_property
     def labels(self) -> Integers:
-        return self.system.fitted.decide(self.log10_lr)
+        return self.system.decide(self.log10_lr)
 
     def table(self, *, scores: bool, clues: bool) -> dict[str, Any]:
-        fitted, columns = self.system.fitted, {"ID": self.pairs.ids, "LABEL": self.labels}
+        system, columns = self.system, {"ID": self.pairs.ids, "LABEL": self.labels}
         if scores:
-            columns["PROBABILITY"] = fitted.probability(self.log10_lr).round(6)
+            columns["PROBABILITY"] = system.probability(self.log10_lr).round(6)
             columns["LOG10_LR"] = self.log10_lr.round(6) + 0
             columns["VERDICT"] = list(map(verdict, self.log10_lr.tolist()))
-        if clues and hasattr(fitted, "clues"):
-            columns["CLUES"] = ["; ".join(remarks) for remarks in fitted.clues(self.pairs.cleaned())]
+        if clues and hasattr(system, "clues"):
+            columns["CLUES"] = ["; ".join(remarks) for remarks in system.clues(self.pairs.cleaned())]
         return columns
 
     def for_pan(self) -> Iterable[tuple[str, float]]:
@@ -52,8 +53,9 @@ def predictions(
     system: System, parts: Iterable[Pairs], scheduler: str | None = None, progress: Progress = silent
 ) -> Iterator[Predictions]:
     """A recipe works in this process, since its libraries use the cores themselves."""
-    if isinstance(system, VerifierSystem):
-        done = prediction_interval(partial(_scored, system), parts, scheduler)
+    require_fitted(system)
+    if isinstance(system, BaseVerifier):
+        done = spread(partial(_scored, system), parts, scheduler)
     elif scheduler is None:
         # A recipe may take hours or cost money, so the whole input is checked first.
         done = ((part, _scored(system, part, progress)) for part in list(parts))
@@ -69,9 +71,10 @@ def _scored(
     system: System, pairs: Pairs, progress: Progress = silent
 ) -> tuple[Doubles, list[tuple[LeftOut, ...]], Counter[str]]:
     pairs = pairs.cleaned()
-    left_out, model = list(filter(None, pairs.left_out)), system.fitted
-    if not (isinstance(system, VerifierSystem) and isinstance(model, AdaptedModel)):
-        return system.log10_lr(pairs.sides, progress), left_out, Counter()
+    left_out = list(filter(None, pairs.left_out))
+    if not (isinstance(system, BaseVerifier) and isinstance(model := system.current_model, AdaptedModel)):
+        with watching(progress):
+            return system.log10_lr(pairs), left_out, Counter()
     parts = list(weighed_batches(model, pairs.sides, system.ignore, progress, topic=model.weighs_topic))
     ratios = np.concatenate([np.zeros(0), *(part.ratios.log10_lr for part in parts)])
     return ratios, left_out, reference_use(parts)

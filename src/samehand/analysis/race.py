@@ -2,18 +2,34 @@
 
 import time
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import TYPE_CHECKING
 
-from samehand.analysis.evaluation import Evaluation, HeldOutScores, evaluate_scores
+import numpy as np
+
+from samehand.analysis.evaluation import Evaluation, FoldScores, HeldOutScores, evaluate_scores
 from samehand.analysis.plans import DEFAULT_FOLDS, Plan, make_splits
 from samehand.analysis.slices import groups
-from samehand.analysis.systems import System, VerifierSystem, usable_pairs
+from samehand.analysis.systems import System, fitted_copy
+from samehand.array_types import Integers
 from samehand.files import Collection, Pairs
 from samehand.metrics import PairedDifference, auc, macro_f1, paired_test
-from samehand.progress import Progress, silent
+from samehand.progress import Progress, silent, watching
 from samehand.recipes.catalogue import VERIFIER
+from samehand.verifier.base_estimator import BaseVerifier
+from samehand.verifier.calibration import CHANNELS
+from samehand.verifier.fitting import adapt_model
+from samehand.verifier.model import check_classes
+from samehand.verifier.pairs import PairFeatures
+from samehand.verifier.population.model import reference_use, use_notes, weighed_batches
+
+if TYPE_CHECKING:
+    from samehand.recipes.recipe import Recipe
+
+# Given the rows to fit to, if any, and the rows to score.
+FoldScorer = Callable[[Integers | None, Integers], FoldScores]
 
 _ALL_AGAINST_ALL = 4  # with more systems, each is tested against the best only
 
@@ -47,9 +63,10 @@ def race(
 
     If one would be left untrained, all are fitted in five folds.
     """
-    plan, (sides, labels), slices = plan or Plan(), usable_pairs(pairs), groups(pairs, by)
+    plan, labels = plan or Plan(), check_classes(np.array(pairs.labels)[pairs.good_rows], pairs.name)
+    slices = groups(pairs, by)
     unplanned = plan.folds is None and plan.holdout is None and plan.repeats == 1
-    if unplanned and train is None and reference is None and not all(system.is_trained for system in systems):
+    if unplanned and train is None and reference is None and not all(system.is_fitted for system in systems):
         plan = replace(plan, folds=DEFAULT_FOLDS)
     splitting, results = make_splits(pairs, labels, plan), []
     splits = [split for repeat in splitting.repeats for split in repeat]
@@ -57,19 +74,24 @@ def race(
         start, parts = time.perf_counter(), []
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
-            system = system if train is None else system.trained(train, progress)
-            system = system if reference is None else system.with_reference(reference, progress)
-            score = system.scoring(sides, labels, progress)
+            system = fitted_copy(system, train, reference, progress)
+            if isinstance(system, BaseVerifier):
+                score = _verifier_folds(system, pairs, labels, progress)
+            else:
+                score = _recipe_folds(system, pairs, reference if train is None else train, progress)
             for split in splits:
                 parts.append(score(*split))
-                progress(f"Evaluating {system.name}", len(parts), len(splits))
+                progress(f"Evaluating {system.display_name}", len(parts), len(splits))
         seconds, answers = time.perf_counter() - start, HeldOutScores.of(splitting, labels, parts)
         notes = [str(one.message) for one in caught if issubclass(one.category, UserWarning)]
         if len(set(answers.decisions)) == 1:
-            notes = [f"{system.name}: it predicts one class, {answers.decisions[0]}, for every pair.", *notes]
+            notes = [
+                f"{system.display_name}: it predicts one class, {answers.decisions[0]}, for every pair.",
+                *notes,
+            ]
         notes = list(dict.fromkeys(notes))
-        is_ours = len(systems) > 1 and isinstance(system, VerifierSystem)
-        name = f"{VERIFIER} ({system.name})" if is_ours else system.name
+        is_ours = len(systems) > 1 and isinstance(system, BaseVerifier)
+        name = f"{VERIFIER} ({system.display_name})" if is_ours else system.display_name
         results.append((evaluate_scores(name, splitting, answers, parts, slices, seconds, notes), answers))
 
     results.sort(key=lambda result: -result[0].macro_f1.value)
@@ -86,3 +108,49 @@ def race(
         ]
     ]
     return Race([result for result, _ in results], comparisons, [answers for _, answers in results])
+
+
+def _verifier_folds(verifier: BaseVerifier, pairs: Pairs, labels: Integers, progress: Progress) -> FoldScorer:
+    """The features do not depend on the labels, so they are computed once for all the folds."""
+    start, sides = verifier.current_model, pairs.sides
+    usable = [sides[row] for row in pairs.good_rows]
+    parts = list(weighed_batches(start, usable, verifier.ignore, progress, topic=True))
+    features = PairFeatures.join([part.pairs for part in parts])
+    for note in use_notes(reference_use(parts)):
+        warnings.warn(note, stacklevel=2)
+
+    def score(train: Integers | None, test: Integers) -> FoldScores:
+        model = start
+        if train is not None:
+            model = adapt_model(
+                model, features[train], labels[train], topic=verifier.topic, sample_weight=verifier.C
+            )
+        channels = np.concatenate([part.by(model).parts for part in parts])[test]
+        ratios, sizes = channels.sum(1), channels.std(0) * np.log(10)
+        importances = dict(zip(CHANNELS, sizes.tolist(), strict=True))
+        return FoldScores(ratios, model.probability(ratios), model.decide(ratios), importances)
+
+    return score
+
+
+def _recipe_folds(
+    recipe: Recipe, pairs: Pairs, trained_on: Pairs | Collection | None, progress: Progress
+) -> FoldScorer:
+    """A recipe cannot go on from an earlier fit, so each fold adds its pairs to what it was `trained_on`."""
+    from samehand.recipes.recipe import training_pairs  # it loads scikit-learn
+
+    samples, labels = training_pairs(pairs)
+
+    def score(train: Integers | None, test: Integers) -> FoldScores:
+        fitted = recipe
+        with watching(progress):
+            if train is not None:
+                X, y = ([], []) if trained_on is None else training_pairs(trained_on)
+                fitted = recipe.checked().fit(
+                    X + [samples[at] for at in train], y + [labels[at] for at in train]
+                )
+            ratios = fitted.log10_lr([samples[at] for at in test])
+        answers = ratios, fitted.probability(ratios), fitted.decide(ratios)
+        return FoldScores(*answers, fitted.importances(), fitted.losses())
+
+    return score

@@ -46,7 +46,7 @@ def predict(
 ) -> None:
     """Label every pair in a table: 1 for one author, 0 for two."""
     from samehand.analysis.prediction import Predictions, predictions
-    from samehand.analysis.systems import system_files
+    from samehand.analysis.systems import fitted_copy, system_files
     from samehand.files.streams import stream_pairs
     from samehand.verifier.population.model import AdaptedModel, use_notes
 
@@ -64,8 +64,10 @@ def predict(
     if is_standard_stream(pairs):
         _check_not_piped(output, columns)
     chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
-    if clues and not hasattr(chosen.fitted, "clues"):
-        raise SamehandError(f"{chosen.name} gives no clues.\nLeave out --clues, or use --recipe llm-judge.")
+    if clues and not hasattr(chosen, "clues"):
+        raise SamehandError(
+            f"{chosen.display_name} gives no clues.\nLeave out --clues, or use --recipe llm-judge."
+        )
     with also_checking(lambda: deque(stream.parts, maxlen=0)):
         data = systems.training_data(train, columns, keep_going) if train else None
     counts, left_out, bad_rows = Counter[str](), LeftOutTotal(), dict[int, str]()
@@ -83,8 +85,8 @@ def predict(
     with showing_progress() as progress:
         if data is not None:
             with also_checking(lambda: deque(stream.parts, maxlen=0)):
-                chosen, inputs = chosen.trained(data, progress), [*inputs, *data.sources]
-        chosen = chosen if others is None else chosen.with_reference(others, progress)
+                chosen, inputs = fitted_copy(chosen, data, progress=progress), [*inputs, *data.sources]
+        chosen = fitted_copy(chosen, None, others, progress)
         parts = noted(predictions(chosen, stream.parts, scheduler, progress))
         if is_answers_file(output):
             write_answer_rows(output, (row for part in parts for row in part.for_pan()), inputs=inputs)
@@ -92,11 +94,11 @@ def predict(
             write_parts(output, (part.table(scores=scores, clues=clues) for part in parts), inputs=inputs)
     name_bad_rows(bad_rows, "It gets a ratio of 1.")
     notes(left_out.notes(display_name(pairs), "pair"))
-    if isinstance(chosen.fitted, AdaptedModel):
-        summary = chosen.fitted.population.summary
+    if isinstance(scoring_model := getattr(chosen, "current_model", None), AdaptedModel):
+        summary = scoring_model.population.summary
         notes([*summary.notes, f"Other writers: {summary}.", *use_notes(reference_use)])
     labelled = f"{counts['pairs']:,} pairs, of which {counts['same']:,} are labelled 1"
-    note(f"{output}: {labelled}. Model: {chosen.name}.")
+    note(f"{output}: {labelled}. Model: {chosen.display_name}.")
 
 
 def _check_not_piped(output: Path, columns: Columns) -> None:

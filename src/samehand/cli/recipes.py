@@ -11,7 +11,8 @@ def recipes(
     as_json: JsonOption = False,
 ) -> None:
     """List the other systems that train, predict, evaluate and report can run."""
-    from samehand.recipes.catalogue import RECIPES, describe_recipe
+    from samehand.recipes.catalogue import RECIPES
+    from samehand.recipes.factory import describe_recipe
 
     described = [describe_recipe(one) for one in ([name] if name else RECIPES)]
     if as_json:

@@ -7,6 +7,7 @@ from samehand.cli import options
 from samehand.cli.options import systems
 from samehand.cli.terminal import note, showing_progress
 from samehand.files import Columns, check_folder
+from samehand.progress import watching
 
 
 @options.with_columns()
@@ -28,8 +29,10 @@ def train(
     chosen = systems.chosen_system(model, recipe, settings, style_only, ignore)
     check_folder(output, marker=chosen.marker, inputs=inputs)
     labelled = systems.training_data(data, columns, keep_going, metadata)
-    with showing_progress() as progress:
-        chosen = chosen.trained(labelled, progress)
+    with showing_progress() as progress, watching(progress):
+        chosen.fit(labelled)
     chosen.save(output, [*inputs, *labelled.sources])
-    prior, threshold = chosen.prior_and_threshold
-    note(f"{output}: {chosen.name}. Prior {prior:.3f}; LABEL is 1 above a probability of {threshold}.")
+    prior, threshold = chosen.prior_, chosen.threshold_
+    note(
+        f"{output}: {chosen.display_name}. Prior {prior:.3f}; LABEL is 1 above a probability of {threshold}."
+    )

@@ -1,17 +1,12 @@
-"""The recipes by name."""
+"""The table of recipes, and how one is named on the command line. It needs no scikit-learn."""
 
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from samehand.errors import SamehandError
 from samehand.files.escaping import quoted
-
-if TYPE_CHECKING:
-    from samehand.recipes.recipe import Recipe
 
 DESCRIPTION, PARTS = "samehand-recipe.json", "recipe.skops"  # the files of a saved recipe
 
@@ -48,31 +43,6 @@ RECIPES = dict([
 ])
 # fmt: on
 VERIFIER = "verifier"  # stands for samehand's own system wherever recipes are named
-
-
-def describe_recipe(name: str) -> dict[str, Any]:
-    """Its description, its settings, and the command that installs what it lacks, if anything."""
-    from samehand.recipes.extras import install_command, is_installed
-    from samehand.recipes.settings import described
-
-    settings, extras = described(recipe_class(name)), RECIPES[name].extras
-    install = None if all(map(is_installed, extras)) else install_command(*extras)
-    return {"name": name, "description": RECIPES[name].description, "settings": settings, "install": install}
-
-
-def recipe_class(name: str) -> type[Recipe]:
-    if name not in RECIPES:
-        raise SamehandError(f"There is no recipe {quoted(name)}.\nChoose from: {', '.join(RECIPES)}.")
-    return getattr(import_module(f"samehand.recipes.{RECIPES[name].module}"), RECIPES[name].title)
-
-
-def make_recipe(name: str, /, **settings: Any) -> Recipe:
-    """An unfitted recipe. A setting may be spelt as on the command line, such as "1,2" for (1, 2)."""
-    from samehand.recipes.settings import parsed
-
-    name, inline_settings = split_spec(name)
-    kind = recipe_class(name)
-    return kind(**parsed(kind, name, settings | inline_settings))
 
 
 def split_spec(spec: str) -> tuple[str, dict[str, str]]:

@@ -1,9 +1,9 @@
 """What makes any scoring model a recipe: calibration, a threshold, saving and loading."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,20 +12,25 @@ from sklearn.exceptions import NotFittedError
 
 from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
+from samehand.files import Collection, Pairs
 from samehand.files.inputs import PathLike
+from samehand.recipes import storage
 from samehand.recipes.base import Estimator, ReadPair, RecipeWarning, TextPair, TextPairs, scores_of
 from samehand.recipes.calibration import ScoreCalibration
-from samehand.recipes.catalogue import RECIPES
+from samehand.recipes.catalogue import DESCRIPTION, RECIPES
 from samehand.recipes.cross_validation import fit_held_out
-from samehand.recipes.settings import Share, Whole, Within, parsed
+from samehand.recipes.settings import Share, Whole, parsed, within
 from samehand.text import normalise
+from samehand.verifier.authors import draw_pairs, labelled_texts
 from samehand.verifier.fitting import best_threshold
-from samehand.verifier.model import probability
+from samehand.verifier.model import check_classes, probability
+from samehand.verifier.pairs import Pair
 from samehand.verifier.samples import as_labels, as_pairs
 
 MIN_PAIRS = 5  # of each class
 _MANY = 30  # one answer for this many pairs is no accident
 _BATCH = 20_000
+_DRAWN_PAIRS, _DRAWN_WORDS = 1000, (50, 400)  # of each class, when training on texts with authors
 
 
 class UnfittedError(SamehandError, NotFittedError):
@@ -35,8 +40,10 @@ class UnfittedError(SamehandError, NotFittedError):
 class Recipe(ClassifierMixin, Estimator):
     """A classifier over pairs, used as `Verifier` is. A subclass declares its settings and its `scorer`."""
 
+    marker: ClassVar[str] = DESCRIPTION  # the file that identifies a saved one's folder
+
     _: KW_ONLY
-    calibration_folds: Annotated[int, Within(2, 100)] = 5
+    calibration_folds: Annotated[int, within(2, 100)] = 5
     threshold: Share = 0.0  # the probability above which the label is 1; 0 tunes it for macro F1
     normalise: bool = False  # whether to make quote marks and dashes plain, as the verifier does
     seed: Whole = 0
@@ -55,12 +62,30 @@ class Recipe(ClassifierMixin, Estimator):
         title = type(self).__name__
         return next((name for name, entry in RECIPES.items() if entry.title == title), title)
 
+    @property
+    def display_name(self) -> str:
+        return getattr(self, "_label", self.name)
+
+    @property
+    def is_fitted(self) -> bool:
+        return hasattr(self, "threshold_")
+
+    def labelled(self, label: str) -> Self:
+        """Set the `display_name`, which tells two recipes of one kind apart."""
+        self._label = label
+        return self
+
     def checked(self) -> Self:
         """A copy whose settings are in range and of their annotated types."""
         return type(self)(**parsed(type(self), self.name, self.get_params(deep=False)))
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Fit the model; and its calibration and threshold to scores of pairs that it had not seen."""
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Fit the model, then its calibration and threshold on held-out scores.
+
+        Labelled `Pairs`, and a `Collection` with authors, need no `y`.
+        """
+        if y is None and (isinstance(X, Collection) or (isinstance(X, Pairs) and X.labels)):
+            X, y = training_pairs(X)
         validated, pairs = self.checked(), self._texts(X)
         classes, labels = as_labels(y, len(pairs))
         if (fewest := np.bincount(labels).min()) < MIN_PAIRS:
@@ -78,6 +103,15 @@ class Recipe(ClassifierMixin, Estimator):
         else:
             self._check_variety(probabilities > self.threshold_, "held-out training pairs")
         return self
+
+    def fit_reference(self, texts: Collection) -> Self:
+        """A recipe's population is what it is trained on."""
+        if self.is_fitted or not texts.authors:
+            raise SamehandError(
+                f"{self.display_name} can take a reference only as its training texts, with their authors.\n"
+                "Give every text an author, and leave out --train and --model."
+            )
+        return self.fit(texts)
 
     def _fit_scorer(self, pairs: TextPairs, labels: Integers) -> tuple[Any, Integers, Doubles]:
         scorer = self.scorer()
@@ -133,16 +167,12 @@ class Recipe(ClassifierMixin, Estimator):
 
     def save(self, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
         """Write a folder that `load` and `--model` read."""
-        from samehand.recipes.storage import save_recipe
-
         self._check_fitted()
-        save_recipe(self, folder, inputs)
+        storage.save(self, folder, inputs)
 
     @staticmethod
     def load(folder: PathLike, **options: Any) -> Recipe:
         """See `load_recipe`."""
-        from samehand.recipes.storage import load_recipe
-
         return load_recipe(folder, **options)
 
     def _texts(self, X: Any) -> list[TextPair]:
@@ -155,7 +185,7 @@ class Recipe(ClassifierMixin, Estimator):
         return [(joined(questioned), joined(known)) for questioned, known in pairs]
 
     def _check_fitted(self) -> None:
-        if not hasattr(self, "threshold_"):
+        if not self.is_fitted:
             raise UnfittedError(f"{self.name} has not been trained.\nCall fit with labelled pairs first.")
 
     def _check_variety(self, decisions: NDArray[Any], what: str) -> None:
@@ -169,3 +199,28 @@ class Recipe(ClassifierMixin, Estimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.string, tags.classifier_tags.multi_class = True, False
         return tags
+
+
+def load_recipe(
+    folder: PathLike, *, endpoint: str = "", device: str = "", trusted: Sequence[type] = ()
+) -> Recipe:
+    """The recipe in a folder. The endpoint and the device come from the caller, never from the folder.
+
+    `trusted` names any classes of your own that it holds.
+    """
+    return storage.load(Recipe, folder, endpoint, device, trusted)
+
+
+def training_pairs(data: Pairs | Collection) -> tuple[list[ReadPair], list[int]]:
+    """A table's good rows, or pairs drawn from texts with authors; and their labels."""
+    if isinstance(data, Pairs):
+        rows, sides = data.good_rows, data.sides
+        labels = check_classes(np.array(data.labels)[rows], data.name)
+        return _joined([sides[row] for row in rows]), labels.tolist()
+    texts = labelled_texts(data)
+    drawn = draw_pairs(texts, min(5 * len(texts), _DRAWN_PAIRS), _DRAWN_WORDS)
+    return _joined(drawn.pairs), list(drawn.labels)
+
+
+def _joined(pairs: Sequence[Pair]) -> list[ReadPair]:
+    return [ReadPair(" ".join(questioned), " ".join(known)) for questioned, known in pairs]

@@ -13,7 +13,6 @@ from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import InconsistentVersionWarning
 from sklearn.tree import BaseDecisionTree
-from skops import io as skops
 
 from samehand.errors import SamehandError
 from samehand.files import printable, replacing_folder
@@ -23,19 +22,21 @@ from samehand.recipes.cache import file_digest
 from samehand.recipes.catalogue import DESCRIPTION, PARTS
 from samehand.recipes.chat import Chat
 from samehand.recipes.extras import require_transformers
-from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import format_value
 from samehand.version import __version__
 
 FORMAT = 1
 
+# skops stores each class with its module, so a fitted class cannot be moved or renamed in this format.
 _OUR_PACKAGES = "samehand.recipes.", "samehand.verifier.", "samehand.features."
 _TREE = "sklearn.tree._tree.Tree"  # skops cannot vouch for its indices, so `_check_tree` does
 _SPARSE = "scipy.sparse._csr.csr_matrix", "scipy.sparse._csr.csr_array"
 _PLAIN = {_TREE, *_SPARSE, "numpy.dtype", "pathlib.PosixPath", "pathlib.WindowsPath"}
 
 
-def save_recipe(recipe: Recipe, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+def save(recipe: Any, folder: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    from skops import io as skops  # it imports every estimator of scikit-learn
+
     with replacing_folder(folder, marker=DESCRIPTION, inputs=inputs) as draft:
         skops.dump(recipe, draft / PARTS)
         description = {
@@ -51,13 +52,11 @@ def save_recipe(recipe: Recipe, folder: PathLike, inputs: Iterable[PathLike] = (
         (draft / DESCRIPTION).write_text(json.dumps(description, indent=2) + "\n", "utf-8")
 
 
-def load_recipe(
-    folder: PathLike, *, endpoint: str = "", device: str = "", trusted: Sequence[type] = ()
-) -> Recipe:
-    """The recipe in a folder. Where texts are sent and where it runs are said here, never by the folder.
+def load[Saved](
+    expected: type[Saved], folder: PathLike, endpoint: str, device: str, trusted: Sequence[type]
+) -> Saved:
+    from skops import io as skops
 
-    `trusted` names any classes of your own that it holds.
-    """
     folder = Path(folder)
     name = display_name(folder)
     if not (folder / DESCRIPTION).is_file():
@@ -81,7 +80,7 @@ def load_recipe(
             )
         with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
             recipe = skops.load(folder / PARTS, trusted=needed)
-        if not isinstance(recipe, Recipe):
+        if not isinstance(recipe, expected):
             raise ValueError("it holds no recipe")
         for part in _parts(recipe, set()):
             _check_and_configure(part, endpoint, device)

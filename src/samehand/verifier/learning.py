@@ -24,6 +24,7 @@ def learn(
     data: Pairs | Collection,
     *,
     topic: bool = True,
+    C: float = 1.0,
     ignore: Sequence[str] = (),
     progress: Progress = silent,
 ) -> Model:
@@ -39,6 +40,7 @@ def learn(
             pair_features([sides[row] for row in rows], model.extractor, ignore, progress),
             labels,
             topic=topic,
+            sample_weight=C,
         )
 
     texts = labelled_texts(data)
@@ -50,7 +52,7 @@ def learn(
     count = min(20 * works, _MOST_PAIRS)
     drawn = draw_pairs(texts, count, (max(longest // 30, 20), longest))
     # Many pairs cut from a few works know no more than those works do.
-    sample_weight = min(works / max(count, 1), 1)
+    sample_weight = C * min(works / max(count, 1), 1)
     adapted = adapt_model(
         model,
         pair_features(drawn.pairs, model.extractor, ignore, progress),

@@ -13,14 +13,14 @@ from samehand.analysis.report.leaks import Leaks, find_leaks
 from samehand.analysis.report.sample import ReportData, Variable
 from samehand.analysis.report.similarity import Similarity, measure_similarity
 from samehand.analysis.slices import LENGTH
-from samehand.analysis.systems import System, choose_systems
+from samehand.analysis.systems import System, choose_systems, fitted_copy, require_fitted
 from samehand.array_types import Array
 from samehand.files import Collection, Pairs
 from samehand.metrics import roc
 from samehand.metrics.curves import Bin, reliability, tippett
 from samehand.metrics.effect_sizes import Summary
 from samehand.progress import Progress, silent, watching
-from samehand.recipes import make_recipe
+from samehand.recipes.factory import make_recipe
 
 _ENOUGH_TO_FIT = 25  # pairs in the smaller class
 _BASELINE, _BASELINE_PAIRS = "tfidf-network", 5000
@@ -83,12 +83,13 @@ def build_report(
         folds = DEFAULT_FOLDS if np.bincount(labels).min() >= _ENOUGH_TO_FIT else None
     system = system or choose_systems()[0]
     if labels is None:
-        system = system if train is None else system.trained(train, progress)
-        sides = pairs.sides
-        log10_lr = system.log10_lr([sides[row] for row in pairs.good_rows], progress)
+        system = fitted_copy(system, train, progress=progress)
+        require_fitted(system)
+        with watching(progress):
+            log10_lr = system.log10_lr(pairs)[pairs.good_rows]
         name, predicted = (
-            system.name,
-            (system.fitted.probability(log10_lr), log10_lr, system.fitted.decide(log10_lr)),
+            system.display_name,
+            (system.probability(log10_lr), log10_lr, system.decide(log10_lr)),
         )
     else:
         plan = Plan(folds or None, authors_apart=authors_apart)

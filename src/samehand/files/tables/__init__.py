@@ -168,9 +168,9 @@ def _plain(values: Iterable[Any]) -> Any:
     """Python's own values for NumPy's, and None for NaN. A column of vectors stays an array."""
     if getattr(values, "ndim", 1) == 2:
         return values
-    column_type = (
+    plain = (
         values.tolist()
         if hasattr(values, "tolist")
         else (v.item() if hasattr(v, "item") else v for v in values)
     )
-    return [None if value != value else value for value in column_type]
+    return [None if value != value else value for value in plain]

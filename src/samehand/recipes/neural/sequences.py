@@ -1,6 +1,6 @@
-"""Twin networks that read each passage as a sequence: of tokens, or of sentence vectors."""
+"""Siamese networks that read each passage as a sequence: of tokens, or of sentence vectors."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any, Literal, Protocol
 
 import numpy as np
 import torch
@@ -13,17 +13,27 @@ from samehand.progress import tracked
 from samehand.recipes.classifiers import is_best_epoch, training_and_validation
 from samehand.recipes.neural.devices import choose_device
 
-if TYPE_CHECKING:
-    from samehand.recipes.sequence_network import SequenceNetwork
-
 Sequences = list[NDArray[Any]]  # in the order of `passages`
 Weights = dict[str, NDArray[Any]]
 
 _WIDTH, _BATCH = 32, 32
 
 
+class NetworkSettings(Protocol):
+    kind: Literal["recurrent", "transformer"]
+    hidden: tuple[int, ...]
+    epochs: int
+    rate: float
+    validation: float
+    steps: int
+    device: str
+    seed: int
+    inputs_: int
+    weights_: Weights
+
+
 class _SiameseNetwork(nn.Module):
-    def __init__(self, settings: SequenceNetwork, features: int) -> None:
+    def __init__(self, settings: NetworkSettings, features: int) -> None:
         super().__init__()
         self.recurrent = settings.kind == "recurrent"
         self.entry = (nn.Embedding if self.recurrent else nn.Linear)(settings.inputs_, _WIDTH)
@@ -61,7 +71,7 @@ class _SiameseNetwork(nn.Module):
 
 
 def train_siamese(
-    settings: SequenceNetwork, sequences: Sequences, features: Doubles, labels: Integers
+    settings: NetworkSettings, sequences: Sequences, features: Doubles, labels: Integers
 ) -> tuple[Weights, dict[str, list[float]]]:
     """The weights of the best epoch, and the loss curves."""
     torch.manual_seed(settings.seed)
@@ -90,7 +100,7 @@ def train_siamese(
     return best, losses
 
 
-def run_siamese(settings: SequenceNetwork, sequences: Sequences, features: Doubles) -> Doubles:
+def run_siamese(settings: NetworkSettings, sequences: Sequences, features: Doubles) -> Doubles:
     network = _SiameseNetwork(settings, features.shape[1])
     network.load_state_dict({name: torch.from_numpy(value) for name, value in settings.weights_.items()})
     return network.to(choose_device(settings.device)).answers(sequences, features).cpu().numpy().astype(float)

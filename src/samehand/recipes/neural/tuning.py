@@ -1,7 +1,7 @@
 """The fine-tuning loop: AdamW, a short warm-up and a linear decay (Devlin et al. 2019)."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -15,15 +15,20 @@ from samehand.recipes.neural.devices import choose_device, quickest_precision
 from samehand.recipes.neural.pretrained import model_folder, reading_model
 from samehand.recipes.neural.transformer import Sample, Transformer, load_pretrained, weights_of
 
-if TYPE_CHECKING:
-    from samehand.recipes.fine_tuning import TransformerClassifier
-
 # With dropout inside attention, a processor cannot use the fused kernel.
 _ATTENTION_DROPOUTS = ("attention_probs_dropout_prob", "attention_dropout", "attn_pdrop")
 
 
+class TuningSettings(Protocol):
+    tokens: int
+    epochs: int
+    batch: int
+    rate: float
+    device: str
+
+
 def tune(
-    name: str, samples: Sequence[Sample], labels: Integers, settings: TransformerClassifier, seed: int
+    name: str, samples: Sequence[Sample], labels: Integers, settings: TuningSettings, seed: int
 ) -> tuple[Transformer, list[float]]:
     """The tuned model, and its mean loss in each epoch."""
     device, counts, rng = choose_device(settings.device), np.bincount(labels), np.random.default_rng(seed)

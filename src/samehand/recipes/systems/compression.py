@@ -11,7 +11,7 @@ from samehand.recipes.classifiers import make_classifier
 from samehand.recipes.extras import require
 from samehand.recipes.featured import Featured
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import Within
+from samehand.recipes.settings import within
 
 
 class CrossEntropy(Block):
@@ -45,7 +45,7 @@ def _bits(first: str, second: str, order: int) -> list[float]:
 class Compression(Recipe):
     """PAN's baseline: the mean and the difference of two cross-entropies, into a logistic regression."""
 
-    order: Annotated[int, Within(2, 16)] = 5
+    order: Annotated[int, within(2, 16)] = 5
     relative: bool = False  # add each text's cost as a share of its cost alone, which PAN's lacks
 
     def scorer(self) -> Any:

@@ -4,7 +4,7 @@ from samehand.array_types import Doubles
 from samehand.recipes.base import Estimator, TextPairs, passages
 from samehand.recipes.delta import Distance, WordFrequencies, deltas
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import Count, Within
+from samehand.recipes.settings import Count, within
 
 
 class DeltaScorer(Estimator):
@@ -25,7 +25,7 @@ class Delta(Recipe):
 
     distance: Distance = "cosine"
     words: Count = 150
-    culling: Annotated[float, Within(0, 100)] = 0.0
+    culling: Annotated[float, within(0, 100)] = 0.0
 
     def scorer(self) -> Any:
         return DeltaScorer(WordFrequencies(self.words, self.culling), self.distance)

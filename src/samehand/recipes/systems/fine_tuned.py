@@ -4,14 +4,14 @@ from samehand.errors import SamehandError
 from samehand.recipes.fine_tuning import TransformerClassifier
 from samehand.recipes.neural.pretrained import BERT
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import Count, HeldShare, Positive, Within
+from samehand.recipes.settings import Count, HeldShare, Positive, within
 
 
 class FineTuned(Recipe):
     """A transformer reads both passages together. Several `models` are averaged, each with its own seed."""
 
     models: tuple[str, ...] = (BERT,)
-    tokens: Annotated[int, Within(8)] = 256
+    tokens: Annotated[int, within(8)] = 256
     epochs: Count = 2
     batch: Count = 16
     rate: Positive = 3e-5

@@ -11,7 +11,7 @@ from samehand.recipes.classifiers import make_classifier
 from samehand.recipes.featured import Featured
 from samehand.recipes.neural.pretrained import MPNET
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import Count, Positive, Within
+from samehand.recipes.settings import Count, Positive, within
 from samehand.recipes.stacking import Stacked
 
 
@@ -30,8 +30,8 @@ class HybridEnsemble(Recipe):
     encoder: str = MPNET
     components: Count = 32
     style_units: Count = 32
-    semantic_weight: Annotated[float, Within(0)] = 1.0
-    style_weight: Annotated[float, Within(0)] = 0.05
+    semantic_weight: Annotated[float, within(0)] = 1.0
+    style_weight: Annotated[float, within(0)] = 0.05
     C: Positive = 0.1
     iterations: Count = 1000
     device: str = ""

@@ -4,7 +4,7 @@ from samehand.array_types import Doubles
 from samehand.recipes.base import Estimator, TextPairs, passages, sample_passages
 from samehand.recipes.impostors import FeatureDraws, ImpostorPool
 from samehand.recipes.recipe import Recipe
-from samehand.recipes.settings import Count, Within
+from samehand.recipes.settings import Count, within
 
 
 class ImpostorsScorer(Estimator):
@@ -23,7 +23,7 @@ class Impostors(Recipe):
     """Koppel and Winter's method, with the training passages as the pool of impostors."""
 
     rounds: Count = 100
-    share: Annotated[float, Within(0.01, 1)] = 0.5  # of the features, in each round
+    share: Annotated[float, within(0.01, 1)] = 0.5  # of the features, in each round
     pool: Count = 2000
     nearest: Count = 250
     drawn: Count = 25

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, Self
 
 from sklearn.pipeline import make_pipeline
@@ -7,8 +8,9 @@ from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
 from samehand.recipes.base import Estimator, TextPairs
-from samehand.recipes.catalogue import VERIFIER, make_recipe
+from samehand.recipes.catalogue import VERIFIER
 from samehand.recipes.classifiers import make_classifier
+from samehand.recipes.factory import make_recipe
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Positive
 from samehand.recipes.stacking import Stacked
@@ -24,9 +26,10 @@ class VerifierScorer(Estimator):
     model: Any = None
     topic: bool = True
     C: float = 1.0
+    ignore: Sequence[str] = ()
 
     def fit(self, X: TextPairs, y: Integers) -> Self:
-        fitted = Verifier(self.model, topic=self.topic, C=self.C).fit(X, y).model_
+        fitted = Verifier(self.model, topic=self.topic, C=self.C, ignore=self.ignore).fit(X, y).model_
         self.profiler_, self.calibration_ = to_arrays(fitted.extractor), to_arrays(fitted.calibration)
         self.languages_ = to_arrays(fitted.languages)
         return self
@@ -37,7 +40,7 @@ class VerifierScorer(Estimator):
             calibration_from(self.languages_, "languages"),
         )
         model = Model(from_arrays(FeatureExtractor, self.profiler_), *calibrations, "")
-        return model.log10_lr([([questioned], [known]) for questioned, known in X])
+        return model.log10_lr([([questioned], [known]) for questioned, known in X], self.ignore)
 
 
 class Stack(Recipe):
