@@ -1,4 +1,4 @@
-"""Batches on threads. NumPy lets go of the interpreter's lock, so they need no copy of the model."""
+"""Batches on threads. NumPy releases the GIL, so they need no copy of the model."""
 
 import os
 from collections import deque
@@ -27,7 +27,7 @@ def cores() -> int:
 def in_order[Part, Result](
     start: Callable[[Part], Callable[[], Result]], parts: Iterable[Part], ahead: Callable[[], int]
 ) -> Iterator[tuple[Part, Result]]:
-    """Keep only so many parts `ahead` under way. `start` returns what waits for a part's result."""
+    """At most `ahead()` parts are in flight. `start` returns a function that waits for a result."""
     waiting: deque[tuple[Part, Callable[[], Result]]] = deque()
     for part in parts:
         waiting.append((part, start(part)))

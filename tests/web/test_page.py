@@ -123,7 +123,7 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(page, user, server, samp
     expect(page.locator("#predict .notes")).to_contain_text("submission.csv has 30 rows")
 
 
-@pytest.mark.parametrize("tab", ["Compare", "Screen", "Attribute", "Cluster", "Segment"])
+@pytest.mark.parametrize("tab", ["Compare", "Screen", "Attribute", "Cluster", "Segment", "Predict"])
 def test_each_example_runs_in_one_click_and_fits_a_phone(page, user, tab):
     page.set_viewport_size({"width": 320, "height": 740})
     page.get_by_role("tab", name=tab).click()

@@ -1,1 +1,1 @@
-"""How well systems do, as data."""
+"""Evaluation of systems, and the data behind the reports."""

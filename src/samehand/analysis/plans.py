@@ -1,4 +1,4 @@
-"""How labelled pairs are divided between fitting and scoring."""
+"""Evaluation plans, and the training and test splits that they give."""
 
 from dataclasses import dataclass, field
 

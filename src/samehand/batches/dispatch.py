@@ -1,4 +1,4 @@
-"""Choose where the parts of an input are worked on."""
+"""Run a function over the parts of an input: in this process, in several, or on a cluster."""
 
 import pickle
 from collections.abc import Callable, Iterable, Iterator
@@ -35,7 +35,7 @@ def spread[Part, Result](
 def with_progress[Rows: (Pairs, Collection), Result](
     done: Iterable[tuple[Rows, Result]], task: str, progress: Progress
 ) -> Iterator[tuple[Rows, Result]]:
-    """Until the input's end, the total is judged by the share of it that has been read."""
+    """Until the input's end, the total is estimated from the share of it that has been read."""
     rows = 0
     for part, result in done:
         rows += len(part)

@@ -1,4 +1,4 @@
-"""Make other people's text safe to print."""
+"""Escape untrusted text for a terminal."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The files in a folder that a person put there."""
+"""List a folder's files, without hidden and system files."""
 
 import os
 import stat

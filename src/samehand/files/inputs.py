@@ -89,14 +89,14 @@ def size_of(file: IO[bytes]) -> int:
 
 
 def encoding_of_file(file: IO[bytes], name: str) -> str:
-    """Judged by the start and the blocks that are not plain ASCII, as the whole may not fit in memory."""
+    """Detected from the start and the blocks that are not plain ASCII, as the whole may not fit in memory."""
     file.seek(0)
     blocks = iter(partial(file.read, MEGABYTE), b"")
-    telling = (block for at, block in enumerate(blocks) if not at or not block.isascii())
-    sample = b"".join(islice(telling, _SAMPLED_BLOCKS))
+    informative = (block for at, block in enumerate(blocks) if not at or not block.isascii())
+    sample = b"".join(islice(informative, _SAMPLED_BLOCKS))
     encoding = encoding_of(sample, name)
     if not encoding.lower().startswith("utf"):
-        _refuse_misread_utf8(sample, sample.decode(encoding, "replace"), name)
+        _reject_misread_utf8(sample, sample.decode(encoding, "replace"), name)
     return encoding
 
 
@@ -154,15 +154,15 @@ def decode(data: bytes, name: str, charset: str = "") -> str:
 
     # One stray byte makes chardet take UTF-8 for a code page. ftfy undoes that in the clauses around it.
     text = "".join(map(ftfy.fix_encoding, re.split(r"(?<=[\n.,])", text)))
-    _refuse_misread_utf8(data, text, name)
+    _reject_misread_utf8(data, text, name)
     return text
 
 
-def _refuse_misread_utf8(data: bytes, text: str, name: str) -> None:
+def _reject_misread_utf8(data: bytes, text: str, name: str) -> None:
     """Refuse bytes that are nearly all valid UTF-8, if their `text` does not have those valid parts."""
     parts = data.decode("utf-8", "replace").split("\ufffd")
     stray, valid = len(parts) - 1, sum(len(part) - len(part.encode("ascii", "ignore")) for part in parts)
-    if stray and valid > _VALID_FOR_EACH_STRAY * stray and not _has_in_turn(text, parts):
+    if stray and valid > _VALID_FOR_EACH_STRAY * stray and not _contains_in_order(text, parts):
         place = f"after {quoted(parts[0][-30:])}" if parts[0] else "at the start"
         raise SamehandError(
             f"{name}: this is UTF-8 with {stray:,} stray byte{'s' * (stray > 1)} of another encoding, "
@@ -170,7 +170,7 @@ def _refuse_misread_utf8(data: bytes, text: str, name: str) -> None:
         )
 
 
-def _has_in_turn(text: str, parts: list[str]) -> bool:
+def _contains_in_order(text: str, parts: list[str]) -> bool:
     at = 0
     return all((at := text.find(part, at)) >= 0 for part in parts)
 

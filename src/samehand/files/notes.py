@@ -1,4 +1,4 @@
-"""What a command says about how it read an input."""
+"""Notes to the user on how an input was read."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ class LeftOutTotal:
         self._rows: Counter[str] = Counter()
 
     def add(self, accounts: Iterable[Iterable[LeftOut]]) -> None:
-        """Each is that of one text or pair."""
+        """Each item lists what was left out of one text or pair."""
         for account in filter(None, accounts):
             kinds = set()
             for part in account:

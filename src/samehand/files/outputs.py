@@ -33,18 +33,18 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     with _reporting(path):
         target, sources = _real(path), list(_existing(inputs))
         if target.is_dir() or os.fspath(path).endswith(("/", os.sep)):
-            raise _refused(path, "this is a folder.", "Name a file to write.")
+            raise _output_error(path, "this is a folder.", "Name a file to write.")
         if target.exists():
             if not target.is_file():
-                raise _refused(path, "this is not an ordinary file.", 'Name a file, or "-" to print.')
+                raise _output_error(path, "this is not an ordinary file.", 'Name a file, or "-" to print.')
             if _is_standard_input(target) or any(_is_within(target, source) for source in sources):
-                raise _refused(path, "this is also an input.", "Choose another name for the output.")
+                raise _output_error(path, "this is also an input.", "Choose another name for the output.")
             if not os.access(target, os.W_OK):
-                raise _refused(path, "this file is read-only.", "Choose another name for the output.")
+                raise _output_error(path, "this file is read-only.", "Choose another name for the output.")
         if folder := next(
             (source for source in sources if source.is_dir() and _is_within(target, source)), None
         ):
-            raise _refused(
+            raise _output_error(
                 path,
                 f"this is inside the input folder {display_name(folder)}, and would later be read as a text.",
                 "Name a file outside that folder.",
@@ -58,14 +58,14 @@ def check_folder(path: PathLike, *, marker: str, inputs: Iterable[PathLike] = ()
     with _reporting(path):
         target = _real(path)
         if is_standard_stream(path) or (target.exists() and not target.is_dir()):
-            raise _refused(path, "this is not a folder.", remedy)
+            raise _output_error(path, "this is not a folder.", remedy)
         if target.exists():
             if any(_is_within(source, target) for source in _existing(inputs)):
-                raise _refused(path, "this folder is an input, or holds one.", remedy)
+                raise _output_error(path, "this folder is an input, or holds one.", remedy)
             if not (target / marker).is_file() and not all(map(_is_clutter, target.iterdir())):
-                raise _refused(path, f"this folder is not empty, and has no {marker} of ours.", remedy)
+                raise _output_error(path, f"this folder is not empty, and has no {marker} of ours.", remedy)
             if _is_within(Path.cwd(), target):
-                raise _refused(path, "the working folder cannot be replaced.", remedy)
+                raise _output_error(path, "the working folder cannot be replaced.", remedy)
         _check_parent(path, target)
 
 
@@ -158,9 +158,9 @@ def _sync(folder: Path) -> None:
 
 def _check_parent(path: PathLike, target: Path) -> None:
     if not target.parent.is_dir():
-        raise _refused(path, f"there is no folder {display_name(target.parent)}.", "Create it first.")
+        raise _output_error(path, f"there is no folder {display_name(target.parent)}.", "Create it first.")
     if not os.access(target.parent, os.W_OK):
-        raise _refused(path, "its folder is read-only.", "Choose another folder.")
+        raise _output_error(path, "its folder is read-only.", "Choose another folder.")
 
 
 def _is_standard_input(target: Path) -> bool:
@@ -187,7 +187,7 @@ def _is_within(inner: Path, outer: Path) -> bool:
     return any(place.exists() and place.samefile(outer) for place in (inner, *inner.parents))
 
 
-def _refused(path: PathLike, cause: str, remedy: str) -> SamehandError:
+def _output_error(path: PathLike, cause: str, remedy: str) -> SamehandError:
     return SamehandError(f"{_name(path)}: {cause}\n{remedy} Nothing was written.")
 
 
@@ -224,8 +224,8 @@ class NotRenamed(OSError):
 
 @contextmanager
 def draft_beside(target: Path) -> Iterator[Path]:
-    """Yield a free name. What has it afterwards is deleted, as are the drafts of killed runs."""
-    _sweep(target.parent)
+    """Yield a locked temporary path, which is deleted afterwards. Drafts of killed runs are deleted too."""
+    _delete_abandoned(target.parent)
     draft = target.with_name(f".samehand-{os.urandom(6).hex()}.tmp")
     lock, kept = _lock(draft), False
     try:
@@ -253,7 +253,7 @@ def rename(source: Path, target: Path, *, draft: Path) -> None:
         raise NotRenamed(error.errno, error.strerror or str(error), os.fspath(draft)) from error
 
 
-def _sweep(folder: Path) -> None:
+def _delete_abandoned(folder: Path) -> None:
     for draft in folder.glob(".samehand-*.tmp"):
         if DRAFT.fullmatch(draft.name):
             with suppress(*_NO_LOCK):

@@ -60,7 +60,7 @@ class Pairs:
         return [at for at in range(len(self)) if at not in self.bad_rows]
 
     def cleaned(self) -> Pairs:
-        """With only the authors' own prose. Pairs that have an account of what was `left_out` are clean."""
+        """With only the authors' own prose. Pairs whose `left_out` is filled in are clean already."""
         if self.left_out:
             return self
         pairs = zip(self.questioned, self.known, strict=True)

@@ -56,12 +56,12 @@ class Options:
 
     columns: Columns = DEFAULT_COLUMNS
     metadata: Any = None  # a table with the authors of a folder's files
-    on_bad_row: Callable[[str], None] | None = None  # told of them at the end; they then don't stop the work
+    on_bad_row: Callable[[str], None] | None = None  # if set, they are reported here and skipped
     numbered: int = 0  # texts without names are counted on from this
     passed_over: Path | None = None  # a folder that holds no documents, though it may lie among them
     named: bool = True  # whether names matter, and so may not be repeated
     authors: Sequence[str] | None = None  # if they matter: the spellings that are in use already
-    on_note: Callable[[str], None] | None = None  # told how the texts were read, at their end
+    on_note: Callable[[str], None] | None = None  # called with each note, after the last part
     clean: bool = False  # whether parts are `cleaned` here, for work that stays on one core
 
 
@@ -112,9 +112,9 @@ def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stre
         parts = iter([read_collection(source, columns=columns)])
     else:
         is_table = isinstance(source, os.PathLike) or is_frame(source)
-        numbered = _rows(source, options) if is_table else _given(source, options.numbered)
+        numbered = _rows(source, options) if is_table else _in_memory_parts(source, options.numbered)
         parts = _unique(numbered, "document name") if options.named else (part for part, _ in numbered)
-    parts = _noted(parts, options)
+    parts = _with_notes(parts, options)
     return Stream.begun(
         sources,
         without_faults(parts)
@@ -145,7 +145,7 @@ def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[
             yield replace(texts, notes=notes), table.rows
 
 
-def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection]:
+def _with_notes(parts: Iterable[Collection], options: Options) -> Iterator[Collection]:
     """With one spelling for each author, if they matter. The notes come at the end."""
     spellings, texts_by, left_out = Spellings(options.authors or ()), Counter[str](), LeftOutTotal()
     notes, name, rule = list[str](), "", ""
@@ -164,7 +164,7 @@ def _noted(parts: Iterable[Collection], options: Options) -> Iterator[Collection
             options.on_note(note)
 
 
-def _given(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[int]]]:
+def _in_memory_parts(source: Any, numbered: int) -> Iterator[tuple[Collection, Sequence[int]]]:
     total, done = len(source) if isinstance(source, list | tuple) else 0, 0
     for part in in_parts(named_documents(source, numbered), lambda row: len(row[2].text)):
         names, authors, documents = map(list, zip(*part, strict=True))

@@ -1,4 +1,4 @@
-"""Training data, in whichever of its two shapes it comes."""
+"""Training data: labelled pairs, or texts with authors."""
 
 from pathlib import Path
 from typing import Any

@@ -1,4 +1,4 @@
-"""Report every fault of an input at once."""
+"""Validation errors, gathered so that all of an input's faults are reported at once."""
 
 import re
 import sqlite3
@@ -61,7 +61,7 @@ def _summary(group: Sequence[tuple[int, str]]) -> str:
 
 @contextmanager
 def also_checking(read_other: Callable[[], object]) -> Iterator[None]:
-    """If the block refuses its input, read another, so that the faults of both are given in one round."""
+    """If the block raises an input error, read another input too, and report the errors of both."""
     try:
         yield
     except SamehandError as first:

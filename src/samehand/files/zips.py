@@ -1,4 +1,4 @@
-"""A zip archive as a folder. Its files are read in memory, and none is unpacked under its own name."""
+"""Zip archives, as folders or as formats such as .docx. They are read in memory, within size limits."""
 
 import io
 import os

@@ -1,4 +1,4 @@
-"""How one number differs between same-author and different-author pairs."""
+"""Effect sizes and tests of one variable, between same-author and different-author pairs."""
 
 from dataclasses import dataclass
 from typing import Self

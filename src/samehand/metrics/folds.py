@@ -1,4 +1,4 @@
-"""Which pairs to train on and which to score. `authors` has a row a pair, and a column for each side."""
+"""Cross-validation splits. `authors` has a row a pair, and a column for each side."""
 
 from itertools import combinations
 
@@ -26,7 +26,7 @@ def folds(labels: Array, count: int, seed: int = 0, authors: Array | None = None
             StratifiedGroupKFold(count, shuffle=True, random_state=seed).split(labels, labels, components)
         )
 
-    # Pairs link nearly every author to every other. So authors are dealt into groups, and for each two,
+    # Pairs link nearly every author to every other. So authors are split into groups, and for each two,
     # their pairs are scored by a model of the other groups.
     rng, count = np.random.default_rng(seed), max(count, 3)
     groups = (rng.permutation(size) % count)[author_ids]
@@ -57,7 +57,7 @@ def _numbered(authors: Array) -> Array:
 
 
 def _balanced(rows: Array, labels: Array, rng: np.random.Generator) -> Array:
-    """Thinned to the whole set's class balance, since leaving authors out takes more pairs of strangers."""
+    """Subsample to the whole set's class balance, since leaving authors out drops more negative pairs."""
     classes, whole = [rows[labels[rows] == label] for label in (0, 1)], np.bincount(labels)
     share = min(len(members) / total for members, total in zip(classes, whole, strict=True))
     kept = [

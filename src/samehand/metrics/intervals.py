@@ -1,4 +1,4 @@
-"""How far a measure might move on another sample of pairs."""
+"""Confidence intervals and paired tests."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Interval:
 
 @dataclass(frozen=True)
 class PairedDifference(Interval):
-    """One system's measure minus another's, with the two-sided chance of so large a gap if there is none."""
+    """One system's measure minus another's, with its two-sided p-value."""
 
     p: float
 
@@ -81,15 +81,15 @@ def proportion(hits: Array) -> Interval:
 
 
 def prediction_interval(values: Sequence[float]) -> Interval:
-    """The mean of repeated runs of a measure from 0 to 1, and Student's range for one more.
+    """The mean of repeated runs of a measure from 0 to 1, and Student's prediction interval.
 
     Runs on one data set are not independent, so an interval for the mean itself would be too narrow.
     """
     from scipy.stats import t
 
     mean, count = float(np.mean(values)), len(values)
-    reach = float(t.ppf(0.975, count - 1) * np.std(values, ddof=1) * np.sqrt(1 + 1 / count))
-    return Interval(mean, max(mean - reach, 0), min(mean + reach, 1))
+    half_width = float(t.ppf(0.975, count - 1) * np.std(values, ddof=1) * np.sqrt(1 + 1 / count))
+    return Interval(mean, max(mean - half_width, 0), min(mean + half_width, 1))
 
 
 def _resamples(labels: Array, pairs: Array | None, seed: int) -> Iterator[Array]:

@@ -1,4 +1,4 @@
-"""How good decisions, rankings and likelihood ratios are."""
+"""Measures of decisions, rankings and likelihood ratios."""
 
 # Not sklearn.metrics: on 6,000 pairs its AUC takes 14 and its F1 80 times as long, in bootstraps of 1,000.
 
@@ -36,7 +36,7 @@ def auc(labels: Array, scores: Array) -> float:
 
 
 def roc(labels: Array, scores: Array) -> tuple[Array, Array]:
-    """The shares of different-author and of same-author pairs that are called the same, as the cut falls."""
+    """The false-positive and true-positive rates as the threshold falls."""
     same, different = (
         np.append(0, counts[::-1].cumsum() / counts.sum()) for counts in _counts(labels, scores)
     )
@@ -45,8 +45,8 @@ def roc(labels: Array, scores: Array) -> tuple[Array, Array]:
 
 def eer(labels: Array, scores: Array) -> float:
     """The equal error rate: where false alarms are as common as misses, along the ROC curve."""
-    alarms, hits = roc(labels, scores)
-    return float(np.interp(1, alarms + hits, alarms))
+    false_positives, hits = roc(labels, scores)
+    return float(np.interp(1, false_positives + hits, false_positives))
 
 
 def cllr(labels: Array, log10_lr: Array) -> float:
@@ -56,7 +56,7 @@ def cllr(labels: Array, log10_lr: Array) -> float:
 
 
 def min_cllr(labels: Array, scores: Array) -> float:
-    """Cllr after the best rescaling that keeps the order of the scores."""
+    """Cllr after the best monotonic calibration (pool adjacent violators)."""
     from scipy.optimize import isotonic_regression
     from scipy.special import xlogy
 

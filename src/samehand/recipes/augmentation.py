@@ -111,7 +111,7 @@ def _by_author(source: str, changed: int) -> list[str]:
 
 
 def _cut(text: str, start: int, characters: int) -> str:
-    """The whole words in that stretch."""
+    """The whole words in that span."""
     stop = start + characters
     words = f"{text[start - 1] if start else ' '}{text[start:stop]}{text[stop : stop + 1] or ' '}".split(" ")[
         1:-1

@@ -1,4 +1,4 @@
-"""What every part of a recipe has in common."""
+"""The base class and types of every part of a recipe."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Answers that were slow or dear to get, kept on disk under a hash of the question."""
+"""A disk cache of embeddings and language models' replies, keyed by a hash of the request."""
 
 import hashlib
 import json

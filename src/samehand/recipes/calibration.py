@@ -10,7 +10,7 @@ from samehand.recipes.base import Estimator
 
 
 class ScoreCalibration(Estimator):
-    """A rising straight line (Platt 1999), fitted to held-out scores. A missing score gets a ratio of 1.
+    """Platt scaling (1999), fitted to held-out scores. A missing score gets a ratio of 1.
 
     n pairs of one class cannot show that a score is rarer than 1 in n among them, so that bounds the ratio.
     """

@@ -59,7 +59,7 @@ class Booster(ClassifierMixin, Estimator):
 
 
 class Network(ClassifierMixin, Estimator):
-    """A small perceptron with balanced classes. It keeps the epoch with the least validation loss."""
+    """A multilayer perceptron with balanced classes. It keeps the epoch with the least validation loss."""
 
     hidden: tuple[int, ...] = (16, 8)
     epochs: int = 40

@@ -1,4 +1,4 @@
-"""Scores for training samples from models that never saw them."""
+"""Out-of-fold and hold-out scores for training samples."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -125,8 +125,8 @@ def check_distance(distance: str) -> None:
 class DeltaClassifier(ClassifierMixin, Estimator):
     """Texts to authors, by Delta to the mean of each author's texts.
 
-    Probabilities are a softmax whose sharpness is fitted by leaving out each known text in turn, so they
-    suit questioned texts of the known ones' length. If no author has two texts, it stays mild.
+    Probabilities are a softmax whose temperature is fitted by leaving out each known text in turn, so they
+    suit questioned texts of the known ones' length. If no author has two texts, it stays at 1.
     """
 
     words: int = 150

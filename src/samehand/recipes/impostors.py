@@ -1,4 +1,6 @@
-"""Does a text keep choosing one candidate as the features change? (Koppel and Winter 2014)
+"""The impostors method: does a text stay nearest to one candidate over random feature subsets?
+
+Koppel and Winter (2014).
 
 Verification and attribution both use this.
 """

@@ -1,4 +1,4 @@
-"""What makes any scoring model a recipe: calibration, a threshold, saving and loading."""
+"""The base class of recipes: calibration, a threshold, saving and loading."""
 
 import warnings
 from collections.abc import Iterable, Sequence

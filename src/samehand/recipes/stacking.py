@@ -1,4 +1,4 @@
-"""Combine models by a last one, which is fitted to their scores for samples that they never saw."""
+"""Stacking: a final model is fitted to the members' held-out scores."""
 
 from collections.abc import Sequence
 from typing import Any, Self

@@ -14,7 +14,7 @@ def race_text(race: Race) -> str:
     subject = "" if several else f"; model: {first.model}"
     method = f", fitted {first.method}" if first.method else ""
     blocks = [f"{first.pairs:,} pairs{subject}{method}. Brackets hold 95% intervals."]
-    blocks += _standings(race) if several else _details(first)
+    blocks += _leaderboard(race) if several else _details(first)
     if first.shuffles:
         rows = [[one.model, *map(str, one.shuffles.values())] for one in race.systems]
         blocks.append(_table([["From shuffle to shuffle", "Macro F1", "AUC"], *rows]))
@@ -56,7 +56,7 @@ def _details(result: Evaluation) -> list[str]:
     ]
 
 
-def _standings(race: Race) -> list[str]:
+def _leaderboard(race: Race) -> list[str]:
     rows = [
         [
             one.model,

@@ -97,7 +97,7 @@ class DeltaClustering(Clustering):
 
 @dataclass(frozen=True, kw_only=True)
 class _RangeTable(FeatureTable):
-    """Its other trees come from each number of most frequent words, and not from resampled features."""
+    """Its bootstrap trees come from each number of most frequent words, and not from resampled features."""
 
     each: list[Doubles]
 

@@ -1,4 +1,4 @@
-"""Which features Delta counts, and how it compares them."""
+"""The settings of Delta: its features, distance and linkage."""
 
 import re
 from collections.abc import Sequence

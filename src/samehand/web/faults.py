@@ -1,4 +1,4 @@
-"""Errors as the API reports them: in words that fit the page, with the input that they belong beside."""
+"""Errors as the API reports them: worded for the page, and naming the field at fault."""
 
 import logging
 import traceback
@@ -43,7 +43,7 @@ class FieldError(SamehandError):
 
 @contextmanager
 def errors_in_field(field: str) -> Iterator[None]:
-    """For errors that have no field yet."""
+    """Attach the request's field to any error that has none."""
     try:
         yield
     except FieldError:

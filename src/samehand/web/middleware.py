@@ -1,4 +1,4 @@
-"""Who may use the server. Every request passes here first."""
+"""Host, origin and token checks, and security headers, for every request."""
 
 import ipaddress
 import secrets
@@ -62,7 +62,7 @@ class SecurityMiddleware:
                 scope, receive, with_headers
             )
         except Exception as error:
-            if sending:  # it is the outer layer's own, such as its way to refuse a body that is too large
+            if sending:  # raised by outer middleware, as for a body that is too large
                 raise
             fault = fault_of(error)
             if not started:

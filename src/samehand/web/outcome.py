@@ -1,4 +1,4 @@
-"""What every task hands back."""
+"""The result of any task, as the API returns it."""
 
 from dataclasses import dataclass
 from typing import Any

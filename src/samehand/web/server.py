@@ -49,7 +49,7 @@ def serve(host: str, port: int, model: Path | None, token: str | None, ready: Ca
 
 
 def _stop_with_terminal(server: uvicorn.Server) -> None:
-    """In good order, as on Ctrl-C, so that uploads are deleted. `nohup` still keeps it running."""
+    """Shut down cleanly on SIGHUP, so that uploads are deleted. `nohup` still keeps it running."""
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
         signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))
 

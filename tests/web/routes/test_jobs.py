@@ -136,7 +136,7 @@ def test_a_start_deletes_abandoned_uploads_but_not_a_live_servers(tmp_path, monk
 
 
 def test_a_job_whose_page_has_gone_expires_unless_the_page_returns(wait_for, monkeypatch):
-    monkeypatch.setattr("samehand.web.jobs.queue._follow", lambda job, *_: job.cancelled.wait())
+    monkeypatch.setattr("samehand.web.jobs.queue._run_in_process", lambda job, *_: job.cancelled.wait())
     jobs = Jobs(left_seconds=0.5)
     wanted, unwanted = (jobs.submit(int, lambda folder: None).id for _ in range(2))
     jobs.leave(wanted)

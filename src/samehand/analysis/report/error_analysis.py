@@ -10,7 +10,7 @@ from samehand.analysis.report.sample import PairExample, ReportData
 from samehand.analysis.report.similarity import Similarity
 from samehand.array_types import Array
 
-SHORT_WORDS, LEAST_LETTERS, SURE, UNUSUAL = 25, 0.85, 2.0, 70
+SHORT_WORDS, LEAST_LETTERS, CONFIDENT, UNUSUAL = 25, 0.85, 2.0, 70
 # Tried in this order. Each has its rule for a false "same", and for a false "different".
 CAUSES = {
     "label noise": (
@@ -48,17 +48,17 @@ def group_errors(
     topic, style = signal.semantic.cosine.values, signal.style.distance.values
     noisy = {*leaks.conflicts.rows, *(row for row in leaks.overlapping.rows if not labels[row])}
 
-    def misleading(similarity: Array, row: int) -> float:
+    def overlap_percentile(similarity: Array, row: int) -> float:
         """The percentage of its class that looks less like the other class than this pair does."""
         below = float(percentileofscore(similarity[labels == labels[row]], similarity[row], "mean"))
         return 100 - below if labels[row] else below
 
     def cause(row: int) -> str:
-        if row in noisy or ratios[row] * (1 - 2 * labels[row]) > SURE:
+        if row in noisy or ratios[row] * (1 - 2 * labels[row]) > CONFIDENT:
             return "label noise"
         if any(map(_is_poor, sample.pairs[row])):
             return "text quality"
-        by_topic, by_style = misleading(topic, row), misleading(-style, row)
+        by_topic, by_style = overlap_percentile(topic, row), overlap_percentile(-style, row)
         if max(by_topic, by_style) < UNUSUAL:
             return "no clear cause"
         return "topic similarity" if by_topic >= by_style else "style similarity"

@@ -1,4 +1,4 @@
-"""Ways to get a good score on these pairs without knowing anything about authors."""
+"""Data leaks: ways to score well on these pairs without knowing anything about authors."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence

@@ -38,7 +38,7 @@ _TITLE_WORDS = frozenset(
     article book chapter doc document draft essay file letter note notes page paper part poem post report
     sample speech story text untitled vol volume""".split()  # noqa: SIM905
 )
-_EVERYDAY = 3000  # uses in the word list: above James and Smith, and below Rural and Sleepy
+_COMMON_WORD_COUNT = 3000  # uses in the word list: above James and Smith, and below Rural and Sleepy
 _DECLARING = {".xml", ".tei", ".epub"}  # formats that name their author
 
 
@@ -85,7 +85,7 @@ def authors_by_layout(paths: list[PurePosixPath], folder: str = "") -> Layout:
         p.suffix.lower() in _DECLARING and name[-1:].isdigit() for p, name in zip(paths, by_name, strict=True)
     ):
         return Layout(by_name, _BY_DECLARATION, True)
-    is_sure = is_stylo or _names_recur(paths, by_name)
+    is_sure = is_stylo or _names_repeat(paths, by_name)
     are_titles = not is_sure and (not all(by_name) or _any_starts_a_title(by_name))
     by_name = ["" if are_titles or name.casefold() == "the" else name for name in by_name]
     if shared and not is_stylo:
@@ -108,7 +108,7 @@ def shared_folders(paths: list[PurePosixPath]) -> int:
 
 
 def stylo_author(path: PathLike) -> str:
-    """Of a file by itself."""
+    """The author in a single file's name, as in Author_Title.txt."""
     author = _before_underscore(path)
     return "" if author.casefold() in _TITLE_WORDS else author
 
@@ -118,7 +118,7 @@ def _before_underscore(path: PathLike) -> str:
     return composed(author.strip()) if underscore else ""
 
 
-def _names_recur(paths: list[PurePosixPath], authors: list[str]) -> bool:
+def _names_repeat(paths: list[PurePosixPath], authors: list[str]) -> bool:
     """Whether half the files share an author or a title, as in a corpus and not in one author's works."""
     titles = [path.stem.partition("_")[2].casefold() for path in paths]
     by_author, by_title = Counter(map(str.casefold, authors)), Counter(titles)
@@ -141,7 +141,7 @@ def _are_common_phrases(paths: list[PurePosixPath]) -> bool:
     common = (
         first.istitle()
         and second.istitle()
-        and counts.get(first.lower(), 0) >= _EVERYDAY
+        and counts.get(first.lower(), 0) >= _COMMON_WORD_COUNT
         and second.lower() in counts
         for first, second in starts
     )

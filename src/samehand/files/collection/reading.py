@@ -63,13 +63,13 @@ class Collection:
         return authors_notes(self.name, Counter(self.authors or ()), self.author_rule)
 
     def with_unified_authors(self) -> Collection:
-        """With one spelling for each."""
+        """A copy with one spelling for each author."""
         spellings = Spellings()
         authors = self.authors and spellings.unified(self.authors)
         return replace(self, authors=authors, notes=self.notes + spellings.notes(self.name))
 
     def cleaned(self) -> Collection:
-        """With only the authors' own prose. Texts that have an account of what was `left_out` are clean."""
+        """With only the authors' own prose. Texts whose `left_out` is filled in are clean already."""
         if self.left_out:
             return self
         prose = [extract_prose(text) for text in self.texts]

@@ -38,7 +38,7 @@ def read_messages(source: PathLike) -> tuple[list[Document], tuple[Path, ...]]:
         raise SamehandError(f"{name}: no message has any text of its sender's.\nCheck the export.")
     if empty:
         rest.add_uncounted(f"{empty:,} message{'s' * (empty > 1)} with no new text")
-    # What belongs to no text is told with the first.
+    # What belongs to no text is reported with the first.
     rest.include(documents[0].left_out)
     documents[0] = replace(documents[0], left_out=rest.left_out())
     return documents, tuple(files)

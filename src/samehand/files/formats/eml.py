@@ -72,7 +72,7 @@ def _texts(part: Message, name: str, counter: LeftOutCounter) -> Iterator[str]:
     if kind in _ENCRYPTED:
         counter.add_uncounted("encrypted text")
     elif kind == "multipart/alternative" and children:
-        yield from _plainest(children, name, counter)
+        yield from _preferred_part(children, name, counter)
     elif kind.startswith("multipart/") and children:
         for child in children:
             yield from _texts(child, name, counter)
@@ -89,8 +89,8 @@ def _texts(part: Message, name: str, counter: LeftOutCounter) -> Iterator[str]:
         counter.add_uncounted("attachments")
 
 
-def _plainest(alternatives: list[Message], name: str, counter: LeftOutCounter) -> list[str]:
-    """Plain text marks quoted lines best, but some programs send it empty."""
+def _preferred_part(alternatives: list[Message], name: str, counter: LeftOutCounter) -> list[str]:
+    """Prefer plain text, which marks quoted lines best, unless it was sent empty."""
     for part in sorted(alternatives, key=lambda part: part.get_content_type() != "text/plain"):
         texts = list(_texts(part, name, counter))
         if any(map(str.strip, texts)):

@@ -90,7 +90,7 @@ _BREAK = "\1"
 def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
     check_size(len(data), LIMIT, name)
     source = re.sub(r"\r\n?", "\n", decode(data, name))
-    source = _UNPARSED.sub(lambda found: _in_place_of(found, counter), source)
+    source = _UNPARSED.sub(lambda found: _placeholder(found, counter), source)
     preamble, begin, body = source.partition(r"\begin{document}")
     body = (body if begin else source).partition(r"\end{document}")[0]
     converter = _Converter(dict(_ABBREVIATION.findall(preamble)), counter)
@@ -104,17 +104,17 @@ def read(data: bytes, name: str, counter: LeftOutCounter) -> Content:
             f"near: {printable(near)}\nCorrect it there, or use the PDF that it makes."
         ) from error
     text = re.sub(r"(?:\(|(?<=\s)\[)[ \0,;]*\0[ ,;]*[)\]]", _GAP, text)
-    text = re.sub(r"(?<![ \0\u00a0])[ \0\u00a0]++(?=[.,;:!?)])", _closed_up, text)
+    text = re.sub(r"(?<![ \0\u00a0])[ \0\u00a0]++(?=[.,;:!?)])", _without_gaps, text)
     blocks = re.split(r"\n[ \t]*\n", text.replace(_GAP, "").replace("\u00a0", " "))
     joined = ("\n".join(" ".join(line.split()) for line in block.split(_BREAK)).strip() for block in blocks)
     return Content("\n\n".join(filter(None, joined)))
 
 
-def _closed_up(space: re.Match[str]) -> str:
+def _without_gaps(space: re.Match[str]) -> str:
     return "" if _GAP in space[0] else space[0]
 
 
-def _in_place_of(found: re.Match[str], counter: LeftOutCounter) -> str:
+def _placeholder(found: re.Match[str], counter: LeftOutCounter) -> str:
     if found["escape"]:
         return found[0]
     if found["link"]:

@@ -21,7 +21,7 @@ class _Place(NamedTuple):
 
 
 def without_line_numbers(pages: list[list[Line]], counter: LeftOutCounter) -> list[list[Line]]:
-    """They stand in a column that the text keeps clear of, and rise by a fixed step."""
+    """Line numbers stand in a column that the text keeps clear of, and rise by a fixed step."""
     columns = [column for number, page in enumerate(pages) for column in _clear_columns(number, page)]
     counted = [_counts_lines(column) for column in columns]
     # A last page may have too few to tell by, and takes the other pages' word for it.

@@ -90,7 +90,7 @@ class Paragraphs:
         self._pieces.append(text.replace("\n", _BREAK) if self.verbatim else text)
 
     def leave_out_rest_of(self, tag: str, kind: str) -> None:
-        """Of the innermost open element with this tag, if it is one of the last few."""
+        """Leave out the rest of the innermost open element with this tag, if it is one of the last few."""
         depths = range(len(self.open_tags))[:-5:-1]
         depth = next((depth for depth in depths if self.open_tags[depth] == tag), None)
         if depth is not None and not self._skipping:
@@ -98,7 +98,7 @@ class Paragraphs:
             self._skipping = kind, depth
 
     def leave_out_last_paragraph(self, kind: str, condition: Callable[[str], bool]) -> None:
-        """Or only its last line, if that meets the condition."""
+        """Leave out the last paragraph, or only its last line, if that meets the condition."""
         self._end_paragraph()
         if self._paragraphs and not self._skipping:
             before, _, line = self._paragraphs[-1].rpartition("\n")

@@ -150,7 +150,7 @@ def _settings(style: Any) -> Settings:
 
 
 def _all_text(element: Any) -> str:
-    """Without a note's number, or a comment's author and date."""
+    """An element's text, without a note's number or a comment's author and date."""
     tag = markup.local_name(element.tag)
     if (
         tag in _CHARACTERS

@@ -131,7 +131,7 @@ def _lines(characters: Any, page: int, bounds: tuple[float, float, float, float]
 
 
 def _box(characters: Any, units: int, text: str, offset: int) -> Box:
-    """That of a character of a text, which starts so many units into the page's."""
+    """The bounding box of a character of a text that starts so many UTF-16 units into the page."""
     index = raw.FPDFText_GetCharIndexFromTextIndex(characters, units + _units(text[:offset]))
     return characters.get_charbox(max(index, 0), loose=True)
 

@@ -41,7 +41,7 @@ _DEEPEST = 1000
 
 @dataclass(frozen=True)
 class _Group:
-    """What holds inside a pair of braces."""
+    """The formatting state inside a pair of braces."""
 
     settings: dict[str, int]
     destination: str = _BODY

@@ -6,7 +6,7 @@ Each rule needs an explicit mark, and in doubt keeps the text: a stray line does
 from samehand.files.prose.bibliography import without_bibliography
 from samehand.files.prose.chat_log import without_time_stamps
 from samehand.files.prose.comments import without_comments
-from samehand.files.prose.drama import without_stage_matter
+from samehand.files.prose.drama import without_stage_directions
 from samehand.files.prose.gutenberg import without_licence
 from samehand.files.prose.hyphens import mend_hyphens
 from samehand.files.prose.left_out import LeftOut, LeftOutCounter, Prose
@@ -22,7 +22,7 @@ _RULES = (
     without_mail_parts,
     without_comments,
     without_bibliography,
-    without_stage_matter,
+    without_stage_directions,
 )
 # Every rule needs one of these, and most cells of a large table have none.
 _SIGNS = ("\n", "\r", "\f", "Gutenberg", "GUTENBERG", "essage")

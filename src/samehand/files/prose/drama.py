@@ -46,7 +46,7 @@ _LONGEST_SPEECH = 6000  # characters; more is narrative around a dialogue, and k
 _PARAGRAPH_END = re.compile(r"\n[ \t]*\n")
 
 
-def without_stage_matter(text: str, counter: LeftOutCounter) -> str:
+def without_stage_directions(text: str, counter: LeftOutCounter) -> str:
     if text.count("\n") < 2:
         return text
     lined = f"\n{text}\n"

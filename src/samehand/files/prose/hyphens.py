@@ -37,7 +37,7 @@ class _Split(NamedTuple):
 
 
 class _Words:
-    """What English, and the rest of this text, say about a split word."""
+    """Evidence on a split word, from an English word list and the rest of this text."""
 
     def __init__(self, text: str) -> None:
         lower = text.lower()

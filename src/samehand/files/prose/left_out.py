@@ -1,4 +1,4 @@
-"""A text's prose, and the account of what was left out of it."""
+"""A text's prose, and a record of what was left out of it."""
 
 from collections import Counter
 from collections.abc import Iterable

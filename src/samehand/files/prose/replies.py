@@ -98,7 +98,7 @@ def _headers(text: str, is_mail: bool, position: int = 0) -> Iterator[int]:
 
 
 def _attributions(text: str, is_mail: bool) -> Iterator[int]:
-    """Those whose message follows with no ">", as in Yahoo Mail."""
+    """The attributions whose message follows with no ">", as in Yahoo Mail."""
     for colon in _COLON_AT_END.finditer(text):
         lines = text[max(0, colon.start() - _LONGEST_ATTRIBUTION) : colon.start() + 1].split("\n")[1:]
         if not lines or _MARKED_LINE.match(text, colon.end()):

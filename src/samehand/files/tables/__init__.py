@@ -155,7 +155,7 @@ def write_table(
 def write_parts(
     path: PathLike, parts: Iterable[Mapping[str, Iterable[Any]]], *, inputs: Iterable[PathLike] = ()
 ) -> None:
-    """The same, some rows at a time. Nothing is written unless all the parts come."""
+    """`write_table`, some rows at a time. Nothing is written unless every part arrives."""
     check_table_output(path, inputs)
     plain = ({header: _plain(values) for header, values in part.items()} for part in parts)
     kind = FORMATS.get(Path(path).suffix.lower(), "delimited")

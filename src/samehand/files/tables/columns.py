@@ -1,4 +1,4 @@
-"""Which header holds what."""
+"""Find a table's columns by their headers."""
 
 import re
 from collections.abc import Sequence

@@ -56,7 +56,7 @@ def _records(file: TextIO, name: str) -> Iterator[_Record]:
     text, line, counted, end = "", 1, 0, 0
 
     def read_on() -> bool:
-        """Twice as much each time, since a value that spans lines is decoded again from its start."""
+        """Read twice as much each time, since a value that spans lines is decoded again from its start."""
         nonlocal text, counted, end
         if more := file.read(max(len(text) - counted, _BLOCK)) + file.readline():
             text, counted, end = text[counted:] + more, 0, max(end - counted, 0)

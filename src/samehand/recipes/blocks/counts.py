@@ -26,7 +26,7 @@ COUNTED: dict[str, Callable[[str], Iterable[str]]] = {
 
 
 class Counts(Block):
-    """The cosine of all counts of one kind; and the differences in their total and in the commonest."""
+    """The cosine of the counts of one kind, and the differences in their total and the commonest items."""
 
     kind: str = "tokens"
     per_word: bool = True

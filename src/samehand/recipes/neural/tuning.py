@@ -73,6 +73,6 @@ def tune(
 
 
 def length_bucketed_batches(lengths: Integers, size: int, rng: np.random.Generator) -> list[Integers]:
-    """One epoch's batches in random order, each of samples of about one length, so that little is padding."""
+    """One epoch's batches in random order, bucketed by length to save padding."""
     order = np.lexsort((rng.random(len(lengths)), lengths // 16))
     return [order[start : start + size] for start in rng.permutation(range(0, len(order), size))]

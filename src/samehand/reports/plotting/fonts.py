@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
-_OWN = "DejaVu Sans"
+_BUNDLED = "DejaVu Sans"
 
 
 def add_fallback_fonts(figure: Figure) -> None:
@@ -20,7 +20,7 @@ def add_fallback_fonts(figure: Figure) -> None:
     wanted = {c for text in texts for c in text.get_text() if unicodedata.category(c)[0] not in "CZ"}
     families, missing = _fallbacks(frozenset(wanted))
     for text in texts if families else ():
-        text.set_fontfamily([_OWN, *families])
+        text.set_fontfamily([_BUNDLED, *families])
     if missing:
         warnings.warn(
             f"No installed font has {' '.join(missing[:5])}, so the PNG shows boxes for such letters. "
@@ -32,7 +32,7 @@ def add_fallback_fonts(figure: Figure) -> None:
 @cache
 def _fallbacks(letters: frozenset[str]) -> tuple[list[str], list[str]]:
     """The families to add, and the letters that are still missing."""
-    missing, families = letters - _covered(FT2Font(font_manager.findfont(_OWN)), letters), []
+    missing, families = letters - _covered(FT2Font(font_manager.findfont(_BUNDLED)), letters), []
     fonts = [(font.fname, _covered(font, missing), _rank(font)) for font in _installed()] if missing else []
     while fonts := [(path, covered & missing, rank) for path, covered, rank in fonts if covered & missing]:
         path, covered, _ = min(fonts, key=lambda font: (font[2][0], -len(font[1]), font[2]))

@@ -1,4 +1,4 @@
-"""A short queue of long jobs. Uploads last as long as their job, and an outcome while it is asked after."""
+"""A short queue of long jobs. Uploads last as long as their job, and an outcome while it is polled."""
 
 import multiprocessing
 import secrets
@@ -16,8 +16,8 @@ from samehand.web.outcome import Outcome
 from samehand.web.uploads.storage import UploadFolder, delete_abandoned
 
 MAX_JOBS = 5  # running or waiting
-MAX_FINISHED = 50  # past which the one that was asked after longest ago is forgotten
-KEPT_SECONDS = 1800  # for a finished job that nobody asks after
+MAX_FINISHED = 50  # past which the least recently polled one is dropped
+KEPT_SECONDS = 1800  # for a finished job that nobody polls
 ABANDONED_SECONDS = 300  # for an unfinished job whose page has gone, as it holds up the queue
 _POLL = 0.05
 _DIED = "The job stopped without an answer, perhaps for lack of memory.\nTry fewer or shorter texts."
@@ -43,7 +43,7 @@ class _Job:
     cancelled: threading.Event = field(default_factory=threading.Event)
     future: Future[None] | None = None
     expiry: threading.Timer | None = None
-    asked: float = field(default_factory=time.monotonic)
+    last_polled: float = field(default_factory=time.monotonic)
 
 
 class QueueFull(Exception):
@@ -91,13 +91,13 @@ class Jobs:
         return job.outcome if job else None
 
     def renew(self, name: str) -> None:
-        """Somebody still wants this job."""
+        """Put off the job's expiry."""
         with self._lock:
             if job := self._jobs.get(name):
                 self._expire(job, None if job.uploads_folder else self._kept)
 
     def leave(self, name: str) -> None:
-        """Its page has gone, perhaps only to be loaded again."""
+        """Start the job's expiry: its page was closed, or is being reloaded."""
         with self._lock:
             if job := self._jobs.get(name):
                 self._expire(job, self._left if job.uploads_folder else self._kept)
@@ -124,41 +124,41 @@ class Jobs:
     def _run(self, job: _Job, work: worker.Work, uploads_folder: UploadFolder) -> None:
         job.status = replace(job.status, state="running", step="Starting")
         try:
-            ending = _follow(job, work, uploads_folder.folder)
+            result = _run_in_process(job, work, uploads_folder.folder)
         except Exception as error:
-            ending = fault_of(error)
+            result = fault_of(error)
         uploads_folder.close()
-        self._finish(job, ending)
+        self._finish(job, result)
 
-    def _finish(self, job: _Job, ending: Outcome | Fault) -> None:
+    def _finish(self, job: _Job, result: Outcome | Fault) -> None:
         with self._lock:
             job.uploads_folder = None
-            if isinstance(ending, Outcome):
-                job.outcome, job.status = ending, Status(job.status.id, "done")
+            if isinstance(result, Outcome):
+                job.outcome, job.status = result, Status(job.status.id, "done")
             else:
-                job.status = Status(job.status.id, "failed", fault=ending)
+                job.status = Status(job.status.id, "failed", fault=result)
             if not job.cancelled.is_set():
                 self._expire(job, self._kept)
             finished = sorted(
                 (other for other in self._jobs.values() if not other.uploads_folder),
-                key=lambda other: other.asked,
+                key=lambda other: other.last_polled,
             )
         for oldest in finished[:-MAX_FINISHED]:
             self.forget(oldest.status.id)
 
     def _expire(self, job: _Job, seconds: float | None) -> None:
-        """In so many seconds, or never."""
+        """Schedule the job's removal, or with None cancel it."""
         if job.expiry:
             job.expiry.cancel()
-        job.asked, job.expiry = time.monotonic(), None
+        job.last_polled, job.expiry = time.monotonic(), None
         if seconds is not None:
             job.expiry = threading.Timer(seconds, self.forget, [job.status.id])
             job.expiry.daemon = True
             job.expiry.start()
 
 
-def _follow(job: _Job, work: worker.Work, folder: Path) -> Outcome | Fault:
-    """Spawned, as a fork would copy the server's threads' locks, and other people's texts."""
+def _run_in_process(job: _Job, work: worker.Work, folder: Path) -> Outcome | Fault:
+    """Run the job in a spawned process: a fork would copy the server's locks, and other users' texts."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     process = context.Process(target=worker.run, args=(work, folder, sender))

@@ -137,7 +137,7 @@ def _notes(*inputs: Collection) -> list[str]:
 
 
 def _with_notes[Result: Any](result: Result, *notes: str) -> Result:
-    """As cautions, so that they stay with a page that is saved or printed."""
+    """Add notes as cautions, so that they stay with a page that is saved or printed."""
     return replace(result, cautions=tuple(dict.fromkeys(map(for_web, (*result.cautions, *notes)))))
 
 

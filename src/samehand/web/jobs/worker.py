@@ -25,7 +25,7 @@ _QUIET = 0.1  # seconds between reports of progress
 
 
 def block_terminal_signals() -> None:
-    """In this thread, and so from the first moment in each process that it starts.
+    """Block SIGINT and SIGHUP in this thread, and so in each process that it starts.
 
     Ctrl-C and the closing of the terminal are for the server, which then stops its jobs.
     """
@@ -50,18 +50,18 @@ def run(work: Work, folder: Path, pipe: Any) -> None:
             pipe.send((task, int(done), int(total)))
 
     try:
-        ending: Outcome | Fault = work(progress)
+        result: Outcome | Fault = work(progress)
     except BrokenPipeError:
         _end_with_server()
     except Exception as error:
-        ending = fault_of(error)
+        result = fault_of(error)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it is ending anyway, and must be left to tidy up
     with contextlib.suppress(BrokenPipeError):
-        pipe.send(ending)
+        pipe.send(result)
 
 
 def _stop(*_: object) -> None:
-    """By an exception, so that the job can stop its own workers. In a finaliser, that would be printed."""
+    """Exit by an exception, so that the job can stop its workers. The hook silences it in a finaliser."""
     sys.unraisablehook = lambda _: None
     sys.exit(1)
 

@@ -120,7 +120,7 @@ def job_routes(jobs: Jobs, model: Path | None) -> APIRouter:
 
     @router.post("/jobs/{job}/leave", status_code=204, responses=_UNKNOWN)
     def leave(job: str) -> None:
-        """Let even an unfinished job expire, unless it is asked after again."""
+        """Let even an unfinished job expire, unless it is polled again."""
         jobs.leave(watch(job).id)
 
     @router.post("/jobs/{job}/cancel", status_code=204, responses=_UNKNOWN)

@@ -1,4 +1,4 @@
-"""What the API takes and returns, for its OpenAPI description."""
+"""Request and response schemas."""
 
 import contextlib
 from typing import Annotated, Any, get_type_hints
@@ -36,7 +36,7 @@ def parse_choices(text: str) -> dict[str, Choices]:
 
 
 def parse_prior(text: str) -> float | None:
-    """As people type it: 0.3, 0,3 or 30%."""
+    """Accepts 0.3, 0,3 and 30%."""
     if not (text := text.strip().replace(",", ".")):
         return None
     with contextlib.suppress(ValueError):

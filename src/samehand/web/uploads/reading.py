@@ -1,4 +1,7 @@
-"""What a sender says about how to read the files of one field."""
+"""Read a field's uploads as a collection, a document or pairs, with the client's corrections applied.
+
+A preview and a job both read through here, so what was shown is what is run.
+"""
 
 import contextlib
 from collections.abc import Sequence
@@ -47,7 +50,7 @@ class Choices:
 class AuthorMode(Enum):
     NONE = auto()
     KNOWN = auto()  # a folder of documents may be one author's
-    CLASS = auto()  # it is a class's, and so is one author's only if its files name nobody
+    CLASS = auto()  # a folder is one author's only if its files name nobody
     OPTIONAL = auto()  # as for a class, but it may be that no text has one
 
 
@@ -215,7 +218,7 @@ def _read_group(group: Group, columns: Columns, authors: AuthorMode, *, is_alone
 def _with_any_authors(source: Path, columns: Columns) -> Collection:
     texts = read_collection(source, columns=columns, keep_going=True)
     if not texts.authors:
-        # Only this reading gives some texts' authors where others have none, but it empties those others.
+        # `authors=True` finds the authors that are given, but blanks the texts that have none.
         with contextlib.suppress(SamehandError):
             signed = read_collection(source, columns=columns, authors=True, keep_going=True)
             return replace(texts, authors=signed.authors)
@@ -223,7 +226,7 @@ def _with_any_authors(source: Path, columns: Columns) -> Collection:
 
 
 def _unwrapped(names: Sequence[str]) -> Sequence[str]:
-    """Without a folder that holds them all."""
+    """The names without any top folder that they all share."""
     splits = [name.partition("/") for name in names]
     is_wrapped = all(rest and folder == splits[0][0] for folder, _, rest in splits)
     return [rest for _, _, rest in splits] if is_wrapped else names

@@ -1,4 +1,4 @@
-"""Uploaded files, laid out in a private folder as they were on the sender's disk."""
+"""Uploaded files, laid out in a private temporary folder as they were on the client's disk."""
 
 import contextlib
 import os
@@ -21,6 +21,8 @@ _PREFIX, _LOCK, _FILES = "samehand-uploads-", "lock", "files"
 
 
 class UploadFolder:
+    """It is locked while in use, so that one left by a killed server can be recognised."""
+
     def __init__(self) -> None:
         self._root = Path(tempfile.mkdtemp(prefix=_PREFIX))
         self._lock = FileLock(self._root / _LOCK, thread_local=False)
@@ -72,7 +74,7 @@ class Group:
         return "The files" if others else display_name(first.name)
 
     def with_client_names(self, message: str) -> str:
-        """With the files' names as their sender knows them."""
+        """The message with the client's file names in place of the server's paths."""
         folder = display_name(self.folder)
         return message.replace(folder + os.sep, "").replace(folder, self.name)
 
