@@ -32,7 +32,7 @@ def prose():
 @pytest.fixture(scope="session")
 def voices():
     """Three texts of about 380 words in each of three invented voices: `analyst`, `blogger` and `diarist`."""
-    folder = ROOT / "src" / "samehand" / "web" / "examples"
+    folder = ROOT / "src" / "samehand" / "example_texts" / "voices"
     return {
         name: [path.read_text("utf-8") for path in sorted((folder / name).glob("*.txt"))]
         for name in ("analyst", "blogger", "diarist")
