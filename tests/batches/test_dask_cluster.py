@@ -1,6 +1,7 @@
 """Against a real scheduler and two worker processes, on loopback."""
 
 import json
+import re
 import subprocess
 import sys
 import time
@@ -66,7 +67,8 @@ def test_the_commands_write_the_same_files_on_a_cluster(cluster, shards, run, tm
     for place, options in ("here", []), ("there", ["--scheduler", cluster[0]]):
         for command, output, *more in ("predict", ".csv", "--scores"), ("index", ""), ("embed", ".parquet"):
             done = run(command, shards, "-o", place + output, *(more or ["--text-column", "body"]), *options)
-            assert (done.returncode, done.stderr.count("\n")) == (0, 1), done.stderr
+            notes = [line for line in done.stderr.splitlines() if not re.fullmatch(r".*: \d+ of \d+", line)]
+            assert (done.returncode, len(notes)) == (0, 1), done.stderr
 
     def files(place):
         paths = [*tmp_path.glob(f"{place}.*"), *(tmp_path / place).glob("*.*")]
