@@ -6,7 +6,7 @@ from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 from annotated_types import Interval
-from pydantic import BeforeValidator, TypeAdapter, ValidationError
+from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 from samehand.errors import SamehandError
 
@@ -59,7 +59,7 @@ def parsed(kind: type, name: str, settings: Mapping[str, Any]) -> dict[str, Any]
 
 @cache
 def _adapter(hint: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(_lenient(hint))
+    return TypeAdapter(_lenient(hint), config=ConfigDict(arbitrary_types_allowed=True))
 
 
 def _lenient(hint: Any) -> Any:
