@@ -13,7 +13,7 @@ import samehand
 from benchmarks.inputs import passages
 from benchmarks.timing import command, seconds
 from benchmarks.verifier import header, row
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.features.batch import TokenizedBatch
 from samehand.files import read_collection, write_table
 from samehand.files.parts import in_parts
@@ -70,7 +70,7 @@ def million(data: Path) -> None:
 def exact_tenths(queries: list[str], texts: list[str]) -> np.ndarray:
     """Each query's tenth best ratio. Every text is weighed by its profile, and the best compared in full."""
     model = samehand.load_model()
-    parts = spread(partial(_ratios, queries), in_parts(texts, len, 1_000_000))
+    parts = parallel_map(partial(_ratios, queries), in_parts(texts, len, 1_000_000))
     tenths = []
     for query, ratios in zip(queries, np.hstack([ratios for _, ratios in parts]), strict=True):
         best = np.argpartition(-ratios, _RECHECKED)[:_RECHECKED]

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from samehand import SamehandError
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.files import read_collection, read_pairs, write_table
-from samehand.files.streams import Options, as_stream, stream_pairs
+from samehand.files.streams import ReadOptions, as_stream, stream_pairs
 from samehand.files.tables import write_parts
 
 FORMATS = ["csv", "tsv", "jsonl", "parquet", "xlsx"]
@@ -124,6 +124,6 @@ def test_a_folder_streams_with_its_authors_and_tells_of_bad_files(tmp_path):
     for number in range(20):
         (tmp_path / f"{'AB'[number % 2]}_{number:02}.txt").write_text("Some words." * (number != 5))
     faults = []
-    parts = list(as_stream(tmp_path, spread, Options(on_bad_row=faults.append)).parts)
+    parts = list(as_stream(tmp_path, parallel_map, ReadOptions(on_bad_row=faults.append)).parts)
     assert [author for part in parts for author in part.authors] == ["A"] * 10 + ["B"] * 10
     assert len(faults) == 1 and "B_05.txt" in faults[0]

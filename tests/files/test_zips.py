@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.errors import SamehandError
 from samehand.files import as_document, as_documents, read_collection, read_pairs, read_training_data
 from samehand.files.streams import as_stream
@@ -24,7 +24,7 @@ def test_a_zip_is_read_as_its_folder(save, zipped, tmp_path, start, slash):
     parts = {start + name.replace("/", slash): text for name, text in reversed(FILES.items())}
     path, expected = save("class.zip", zipped(parts | clutter)), as_read(read_collection(tmp_path / "class"))
     assert as_read(read_collection(path, authors=True)) == as_read(read_training_data(path)) == expected
-    assert [as_read(part) for part in as_stream(path, spread).parts] == [expected]
+    assert [as_read(part) for part in as_stream(path, parallel_map).parts] == [expected]
     assert read_collection(path).sources == (path,)
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import samehand
 from samehand import Index, SamehandError
-from samehand.files.streams import Options
+from samehand.files.streams import ReadOptions
 from samehand.tasks.search import migration
 from samehand.tasks.search import writing as segment_writing
 from samehand.tasks.search.folder import read_contents, writing
@@ -108,7 +108,7 @@ def test_a_text_removed_after_a_stopped_migration_is_in_no_file(old):
 def test_an_index_that_cannot_be_written_is_searched_with_its_own_model_and_says_so(old, as_shipped, prose):
     before, notes = files(old), []
     with writing(old, anew=False):
-        hits = Index(old).search(QUERY, top=99, reading=Options(on_note=notes.append))
+        hits = Index(old).search(QUERY, top=99, reading=ReadOptions(on_note=notes.append))
         with pytest.raises(SamehandError, match="another program"):
             Index(old).add([prose.known])
     assert_scored_by(OWN_MODEL, hits)

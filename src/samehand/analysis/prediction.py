@@ -10,7 +10,7 @@ import numpy as np
 
 from samehand.analysis.systems import System, require_fitted
 from samehand.array_types import Doubles, Integers
-from samehand.batches import spread, with_progress
+from samehand.batches import parallel_map, with_progress
 from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent, watching
@@ -55,7 +55,7 @@ def predictions(
     """A recipe works in this process, since its libraries use the cores themselves."""
     require_fitted(system)
     if isinstance(system, BaseVerifier):
-        done = spread(partial(_scored, system), parts, scheduler)
+        done = parallel_map(partial(_scored, system), parts, scheduler)
     elif scheduler is None:
         # A recipe may take hours or cost money, so the whole input is checked first.
         done = ((part, _scored(system, part, progress)) for part in list(parts))

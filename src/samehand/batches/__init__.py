@@ -1,6 +1,6 @@
 """Stream a function over a large input, on cores or a cluster."""
 
-from samehand.batches.dispatch import spread, with_progress
+from samehand.batches.dispatch import parallel_map, with_progress
 from samehand.batches.workers import WorkStopped
 
-__all__ = ["WorkStopped", "spread", "with_progress"]
+__all__ = ["WorkStopped", "parallel_map", "with_progress"]

@@ -10,7 +10,7 @@ from samehand.progress import Progress
 _FEW = 6  # parts; threads finish these before processes would have paid for their start
 
 
-def spread[Part, Result](
+def parallel_map[Part, Result](
     function: Callable[[Part], Result], parts: Iterable[Part], scheduler: str | None = None
 ) -> Iterator[tuple[Part, Result]]:
     """Each part with the function's result, in order: on this machine's cores, or on a Dask cluster.

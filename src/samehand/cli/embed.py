@@ -22,8 +22,8 @@ def embed(
     columns: Columns,
 ) -> None:
     """Write each text's style vector."""
-    from samehand.batches import spread
-    from samehand.files.streams import Options, as_stream
+    from samehand.batches import parallel_map
+    from samehand.files.streams import ReadOptions, as_stream
     from samehand.tasks.embedding import embeddings
     from samehand.verifier.storage import load_model
 
@@ -32,7 +32,7 @@ def embed(
             f"{display_name(output)}: only Parquet and JSON Lines hold vectors.\n"
             "End the name with .parquet or .jsonl."
         )
-    stream, chosen = as_stream(texts, spread, Options(columns, on_note=note)), load_model(model)
+    stream, chosen = as_stream(texts, parallel_map, ReadOptions(columns, on_note=note)), load_model(model)
     with showing_progress() as progress:
         done = embeddings(stream.parts, chosen.extractor, scheduler, progress, note)
         parts: Iterator[dict[str, Any]] = (

@@ -35,7 +35,7 @@ def index(
     columns: Columns,
 ) -> None:
     """Profile a collection once, for `search`. A build that was stopped resumes."""
-    from samehand.files.streams import Options
+    from samehand.files.streams import ReadOptions
     from samehand.tasks.printing import counted
     from samehand.tasks.search import index as indexes
 
@@ -44,7 +44,7 @@ def index(
     if replace and (add or texts is None):
         raise SamehandError("--replace builds a new index, so it cannot add or remove.\nLeave one out.")
     passed_over = (lambda fault: note(f"{fault} It is left out.")) if keep_going else None
-    reading = Options(columns, metadata, passed_over, on_note=note)
+    reading = ReadOptions(columns, metadata, passed_over, on_note=note)
     with showing_progress() as progress:
         if texts is None:
             made = indexes.Index(output, model=model)

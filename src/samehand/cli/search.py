@@ -28,7 +28,7 @@ def search(
     columns: Columns,
 ) -> None:
     """Which texts of an index are likeliest to share an author with each query?"""
-    from samehand.files.streams import Options
+    from samehand.files.streams import ReadOptions
     from samehand.tasks.search.index import Index
 
     printed, inputs = output is not None and is_standard_stream(output), [queries]
@@ -37,7 +37,7 @@ def search(
     if output:
         check_table_output(output, inputs)
     with showing_progress() as progress:
-        reading = Options(columns, passed_over=folder, on_note=note)
+        reading = ReadOptions(columns, passed_over=folder, on_note=note)
         hits = Index(folder, model=model).search(
             queries, top=top, by_author=by_author, reading=reading, progress=progress
         )

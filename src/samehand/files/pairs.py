@@ -18,7 +18,7 @@ from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns, missing_colu
 from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.labels import LABEL_REMEDY, parse_label
 from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Cell, Table, error_in
-from samehand.files.validation import also_checking, check_rows, check_unique, refusal
+from samehand.files.validation import also_checking, check_rows, check_unique, combined_error
 from samehand.files.zips import is_zip
 
 SNIPPET = re.compile(r"\[\s?snippet\s?\]", re.IGNORECASE)
@@ -84,7 +84,7 @@ def split_pair(text: str) -> tuple[str, str]:
     try:
         questioned, (known,) = _checked(*_split(text, "The text"))
     except _BadRow as bad:
-        raise refusal([f"{quoted(text)}: {bad.cause}"], [bad.remedy]) from None
+        raise combined_error([f"{quoted(text)}: {bad.cause}"], [bad.remedy]) from None
     return extract_prose(questioned).text, extract_prose(known).text
 
 

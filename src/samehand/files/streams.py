@@ -51,7 +51,7 @@ _FILE = 2_000  # what opening a file costs, in characters
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """How a collection is read."""
 
     columns: Columns = DEFAULT_COLUMNS
@@ -65,7 +65,7 @@ class Options:
     clean: bool = False  # whether parts are `cleaned` here, for work that stays on one core
 
 
-USUAL = Options()
+DEFAULT_OPTIONS = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def stream_pairs(
     )
 
 
-def as_stream(source: Any, reader: FileReader, options: Options = USUAL) -> Stream[Collection]:
+def as_stream(source: Any, reader: FileReader, options: ReadOptions = DEFAULT_OPTIONS) -> Stream[Collection]:
     """A collection as a program passes it. A string is a text, and only a `Path` is opened.
 
     An author who is not given is "".
@@ -135,7 +135,7 @@ def _pairs(tables: Iterator[Table], columns: Columns) -> Iterator[tuple[Pairs, S
         yield replace(raw_pairs(table, columns, False), extra={}, notes=notes), table.rows
 
 
-def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[int]]]:
+def _rows(source: Any, options: ReadOptions) -> Iterator[tuple[Collection, Sequence[int]]]:
     columns = options.columns
     with closing(UniqueNames("title")) as titles:
         for table in table_parts(source, columns):
@@ -145,7 +145,7 @@ def _rows(source: Any, options: Options) -> Iterator[tuple[Collection, Sequence[
             yield replace(texts, notes=notes), table.rows
 
 
-def _with_notes(parts: Iterable[Collection], options: Options) -> Iterator[Collection]:
+def _with_notes(parts: Iterable[Collection], options: ReadOptions) -> Iterator[Collection]:
     """With one spelling for each author, if they matter. The notes come at the end."""
     spellings, texts_by, left_out = Spellings(options.authors or ()), Counter[str](), LeftOutTotal()
     notes, name, rule = list[str](), "", ""

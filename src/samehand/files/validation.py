@@ -72,14 +72,14 @@ def also_checking(read_other: Callable[[], object]) -> Iterator[None]:
         raise
 
 
-def refusal(faults: Iterable[str], remedies: Iterable[str] = ()) -> SamehandError:
+def combined_error(faults: Iterable[str], remedies: Iterable[str] = ()) -> SamehandError:
     """One error with the faults `grouped`, then each remedy once."""
     return SamehandError("\n".join([*grouped(faults), *dict.fromkeys(remedies)]))
 
 
 def check_rows(faults: Collection[str], remedies: Iterable[str]) -> None:
     if faults:
-        raise refusal(faults, remedies)
+        raise combined_error(faults, remedies)
 
 
 def without_faults[Part: CheckedPart](parts: Iterable[Part], *last_remedies: str) -> Iterator[Part]:
@@ -140,7 +140,9 @@ class UniqueNames:
 
     def check(self) -> None:
         if self._faults:
-            raise refusal(self._faults, [f"Give each row its own {self._what}, or remove the repeated rows."])
+            raise combined_error(
+                self._faults, [f"Give each row its own {self._what}, or remove the repeated rows."]
+            )
 
     def close(self) -> None:
         self._seen.close()

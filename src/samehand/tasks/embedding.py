@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from samehand.batches import spread, with_progress
+from samehand.batches import parallel_map, with_progress
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
 from samehand.files import Collection
 from samehand.files.notes import LeftOutTotal
-from samehand.files.streams import Options, as_stream, on_cleaned
+from samehand.files.streams import ReadOptions, as_stream, on_cleaned
 from samehand.progress import Progress, silent
 from samehand.threads import in_batches
 from samehand.verifier.storage import ModelSource, load_model
@@ -28,7 +28,7 @@ def embed(
     What is left out of the texts, such as a quoted reply, is told in a warning.
     """
     extractor = load_model(model).extractor
-    parts = as_stream(texts, spread, Options(named=False, on_note=warnings.warn)).parts
+    parts = as_stream(texts, parallel_map, ReadOptions(named=False, on_note=warnings.warn)).parts
     done = embeddings(parts, extractor, scheduler, progress, warnings.warn)
     return np.concatenate([np.zeros((0, extractor.size), np.float32), *(own for _, own in done)])
 
@@ -40,7 +40,7 @@ def embeddings(
     progress: Progress,
     on_note: Callable[[str], None],
 ) -> Iterator[tuple[Collection, Floats]]:
-    done = spread(partial(on_cleaned, partial(_vectors, extractor)), parts, scheduler)
+    done = parallel_map(partial(on_cleaned, partial(_vectors, extractor)), parts, scheduler)
     left_out, name = LeftOutTotal(), ""
     for part, (vectors, accounts) in with_progress(done, "Embedding texts", progress):
         left_out.add(accounts)

@@ -1,9 +1,9 @@
 import pytest
 
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.errors import SamehandError
 from samehand.files import read_collection, read_pairs
-from samehand.files.streams import Options, as_stream, stream_pairs
+from samehand.files.streams import ReadOptions, as_stream, stream_pairs
 
 
 def table(header, *rows):
@@ -50,5 +50,5 @@ def test_texts_are_named_by_an_id_or_else_by_their_titles(save, monkeypatch):
         ["Mill", "2", "Ferry", "Mill (4)"],
     )
     assert read_collection(path).documents == names
-    assert [name for part in as_stream(path, spread).parts for name in part.documents] == names
-    assert next(as_stream(path, spread, Options(numbered=4)).parts).documents[0] == "Mill (5)"
+    assert [name for part in as_stream(path, parallel_map).parts for name in part.documents] == names
+    assert next(as_stream(path, parallel_map, ReadOptions(numbered=4)).parts).documents[0] == "Mill (5)"

@@ -12,7 +12,7 @@ from samehand.files.inputs import PathLike, display_name
 from samehand.files.prose.hyphens import english_words
 from samehand.files.tables.columns import Columns, missing_column
 from samehand.files.tables.table import OVERFULL, Table, error_in
-from samehand.files.validation import check_unique, listed, refusal
+from samehand.files.validation import check_unique, combined_error, listed
 
 BY_FILE_NAME = "file name (Author_Title)"
 _BY_FOLDER = "folder"
@@ -182,7 +182,7 @@ def from_metadata(
     if unlisted := [display_name(path) for at, path in enumerate(paths) if at not in row_of]:
         faults.append(f"{table.name}: no row for {listed(unlisted)}.")
     if faults:
-        raise refusal(faults, ["Give each file one row, with its path inside the folder."])
+        raise combined_error(faults, ["Give each file one row, with its path inside the folder."])
 
     def by_file(values: list[str]) -> list[str]:
         return [values[row_of[at]] for at in range(len(paths))]

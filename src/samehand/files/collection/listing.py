@@ -19,7 +19,7 @@ from samehand.files.folders import walk
 from samehand.files.inputs import display_name
 from samehand.files.tables import is_table, read_table, table_sources
 from samehand.files.tables.columns import Columns, header_key
-from samehand.files.validation import refusal
+from samehand.files.validation import combined_error
 from samehand.files.zips import Member, is_zip, members, opened_zip
 
 
@@ -63,7 +63,9 @@ class Listing:
         relative = [path for path, _ in found]
         if twice := [path for path, count in Counter(relative).items() if count > 1]:
             faults = (f"{name}/{display_name(path)}: two files have this name." for path in twice)
-            raise refusal(faults, ["Keep one. If a zip lies beside its own unpacked folder, move the zip."])
+            raise combined_error(
+                faults, ["Keep one. If a zip lies beside its own unpacked folder, move the zip."]
+            )
 
         layout, extra = Layout([], ""), dict[str, list[str]]()
         if metadata is not None:

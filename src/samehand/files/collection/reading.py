@@ -29,7 +29,7 @@ from samehand.files.tables.columns import DEFAULT_COLUMNS, Columns, missing_colu
 from samehand.files.tables.delimited import starts_with_header
 from samehand.files.tables.id_column import with_id_column
 from samehand.files.tables.table import ERROR_REMEDY, OVERFULL, OVERFULL_REMEDY, Table, error_in
-from samehand.files.validation import UniqueNames, also_checking, check_rows, check_unique, refusal
+from samehand.files.validation import UniqueNames, also_checking, check_rows, check_unique, combined_error
 from samehand.files.zips import Member, is_zip
 
 _NEEDED = "text", "document name", "author"
@@ -101,7 +101,7 @@ def read_collection(
     document, path = read_document(source), Path(source)
     author = stylo_author(path) or document.author
     if authors and not author:
-        raise refusal([f"{document.name}: its author is not given."], [Remedy.ADD_AUTHORS])
+        raise combined_error([f"{document.name}: its author is not given."], [Remedy.ADD_AUTHORS])
     names = [author] if author else None
     rule = BY_FILE_NAME if stylo_author(path) else "what the document declares"
     return Collection(
@@ -231,7 +231,7 @@ def _read_folder(
             bad_rows[at], texts.texts[at] = f"{file.shown}: its author is not given.", ""
             remedies = [Remedy.ADD_AUTHORS]
     if bad_rows and not keep_going:
-        raise refusal(bad_rows.values(), remedies)
+        raise combined_error(bad_rows.values(), remedies)
     return replace(
         texts,
         name=display_name(folder),

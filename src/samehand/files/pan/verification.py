@@ -8,7 +8,7 @@ from samehand.files.inputs import TEXT_LIMIT, decode, display_name, read_bytes
 from samehand.files.tables import read_table
 from samehand.files.tables.columns import DEFAULT_COLUMNS, missing_column
 from samehand.files.tables.table import Cell, Table
-from samehand.files.validation import check_unique, refusal
+from samehand.files.validation import check_unique, combined_error
 
 
 def pairs_file(folder: Path) -> Path | None:
@@ -61,7 +61,9 @@ def add_truth(table: Table, ids: list[str], path: Path) -> None:
     check_unique(name, "ID", problems, rows)
     by_id = dict(zip(problems, labels, strict=True))
     if by_id.keys().isdisjoint(ids):
-        raise refusal([f"{name}: none of its IDs is in {table.name}."], ["Use the truth file of that set."])
+        raise combined_error(
+            [f"{name}: none of its IDs is in {table.name}."], ["Use the truth file of that set."]
+        )
     table.headers.append("same")
     table.cells.append([by_id.get(problem, "") for problem in ids])
 

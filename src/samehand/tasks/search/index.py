@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.errors import SamehandError
 from samehand.files.collection.spellings import author_key
 from samehand.files.inputs import PathLike, display_name
 from samehand.files.outputs import WriteFailed
-from samehand.files.streams import USUAL, Options, as_stream
+from samehand.files.streams import DEFAULT_OPTIONS, ReadOptions, as_stream
 from samehand.progress import Progress, silent
 from samehand.tasks.search.folder import (
     FEATURES,
@@ -67,7 +67,7 @@ class Index:
         *,
         top: int = 10,
         by_author: bool = False,
-        reading: Options = USUAL,
+        reading: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = silent,
     ) -> Hits:
         """The `top` texts, or authors, for each query. `queries` is given as the texts of `index` are."""
@@ -79,7 +79,7 @@ class Index:
             _tell(reading, f"{cause} So it was not migrated, and is searched with the model that made it.")
         snapshot, notes = self._now(), list[str]()
         parts = as_stream(
-            queries, spread, dataclasses.replace(reading, clean=True, on_note=notes.append)
+            queries, parallel_map, dataclasses.replace(reading, clean=True, on_note=notes.append)
         ).parts
         with one_blas_thread():
             hits = search_index(snapshot, parts, top, by_author, progress)
@@ -90,7 +90,7 @@ class Index:
         texts: Any,
         *,
         scheduler: str | None = None,
-        reading: Options = USUAL,
+        reading: ReadOptions = DEFAULT_OPTIONS,
         progress: Progress = silent,
     ) -> int:
         """Add texts with names that the index does not have yet. Returns how many."""
@@ -111,7 +111,7 @@ class Index:
         )
         return -self._change(lambda now: without_texts(now, documents, _as_spelt(now, authors), progress))
 
-    def _migrate(self, scheduler: str | None, reading: Options, progress: Progress) -> None:
+    def _migrate(self, scheduler: str | None, reading: ReadOptions, progress: Progress) -> None:
         def migrated(now: Snapshot) -> Contents:
             if now.contents.features == FEATURES:  # another program has just done it
                 return now.contents
@@ -156,7 +156,7 @@ def index(
     model: ModelSource = None,
     replace: bool = False,
     scheduler: str | None = None,
-    reading: Options = USUAL,
+    reading: ReadOptions = DEFAULT_OPTIONS,
     progress: Progress = silent,
 ) -> Index:
     """Profile texts into a folder. Called again, it resumes a stopped build and repairs a damaged index.
@@ -185,7 +185,7 @@ def search(folder: PathLike, queries: Any, *, model: ModelSource = None, **optio
     return Index(folder, model=model).search(queries, **options)
 
 
-def _tell(reading: Options, note: str) -> None:
+def _tell(reading: ReadOptions, note: str) -> None:
     if reading.on_note:
         reading.on_note(note)
 
@@ -202,7 +202,7 @@ def _with(
     snapshot: Snapshot,
     texts: Any,
     scheduler: str | None,
-    reading: Options,
+    reading: ReadOptions,
     progress: Progress,
     notes: list[str],
     earlier: Sequence[str] = (),
@@ -215,6 +215,6 @@ def _with(
         passed_over=snapshot.folder,
         authors=author_names(snapshot),
     )
-    parts = as_stream(texts, spread, reading).parts
+    parts = as_stream(texts, parallel_map, reading).parts
     parts = keeping_all(snapshot, earlier, parts, progress) if earlier else parts
     return with_texts(snapshot, parts, scheduler, progress, notes.append)

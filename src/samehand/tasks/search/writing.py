@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from samehand.batches import spread
+from samehand.batches import parallel_map
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.files import Collection, replacing_file
@@ -21,7 +21,7 @@ from samehand.files.notes import LeftOutTotal
 from samehand.files.outputs import WriteFailed
 from samehand.files.parts import PART, in_parts
 from samehand.files.streams import Accounts, on_cleaned
-from samehand.files.validation import refusal
+from samehand.files.validation import combined_error
 from samehand.progress import Progress
 from samehand.tasks.search.folder import FEATURES, Contents, noticing_damage, segment_file, store_model
 from samehand.tasks.search.migration import fingerprint
@@ -63,7 +63,7 @@ def with_texts(
                     continue
             finished(part, on_cleaned(len, part)[1])
 
-    for part, (packed, accounts) in spread(
+    for part, (packed, accounts) in parallel_map(
         partial(on_cleaned, partial(_segment, index.model)), unmade(), scheduler
     ):
         _write(index.folder / unwritten.popleft(), packed)
@@ -90,7 +90,7 @@ def profiled_again(index: Snapshot, model: Model, scheduler: str | None, progres
             unwritten.append(file)
             yield records
 
-    for records, packed in spread(partial(_packed, model), unmade(), scheduler):
+    for records, packed in parallel_map(partial(_packed, model), unmade(), scheduler):
         _write(index.folder / unwritten.popleft(), packed)
         done += len(records)
         progress("Migrating the index", done, len(index))
@@ -111,7 +111,7 @@ def without_texts(
         if not (name and found)
     ]
     if faults:
-        raise refusal(faults, ["Spell each as `samehand search` does. Nothing was removed."])
+        raise combined_error(faults, ["Spell each as `samehand search` does. Nothing was removed."])
     files, left = [], 0
     for done, (file, segment) in enumerate(zip(index.contents.segments, index.segments, strict=True), 1):
         with noticing_damage(index.folder):
@@ -240,7 +240,7 @@ def _new(index: Snapshot, parts: Iterable[Collection]) -> Iterator[Collection]:
                 faults = [
                     f"{name}: it already has a text named {quoted(part.documents[at])}." for at in again
                 ]
-                raise refusal(
+                raise combined_error(
                     faults[:_LISTED], ["Remove that one first, or rename this one. Nothing was added."]
                 )
         yield part

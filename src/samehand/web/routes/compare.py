@@ -11,7 +11,7 @@ from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 from samehand.errors import SamehandError
 from samehand.files import Collection, Document, as_document, parse_document
 from samehand.files.inputs import MEGABYTE, check_size
-from samehand.files.validation import refusal
+from samehand.files.validation import combined_error
 from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
 from samehand.web.comparison import UploadedCase, fit_population
@@ -142,7 +142,7 @@ def _parsed(uploads: Sequence[UploadFile], field: str) -> list[Document]:
                 size, TEXT_LIMIT // 2, documents[-1].name, " with the texts before it" * bool(documents[1:])
             )
         if faults:
-            raise refusal(faults)
+            raise combined_error(faults)
     return documents
 
 

@@ -25,7 +25,7 @@ from samehand.files.collection.authors import author_name
 from samehand.files.collection.spellings import Spellings
 from samehand.files.notes import left_out_notes
 from samehand.files.tables import is_table, zipped_table
-from samehand.files.validation import listed, refusal
+from samehand.files.validation import combined_error, listed
 from samehand.files.zips import is_zip
 from samehand.tasks.texts import distinct
 from samehand.web.uploads.storage import Group, saved_groups
@@ -90,7 +90,7 @@ class UploadedTexts:
         ]
         if self.faults or bad or unsigned:
             remedies = self.remedies * bool(bad) + [Remedy.ADD_AUTHORS] * bool(unsigned)
-            raise refusal([*self.faults, *bad, *unsigned], remedies)
+            raise combined_error([*self.faults, *bad, *unsigned], remedies)
         if not self.used:
             raise SamehandError("Every text is left out.\nKeep at least one.")
 
