@@ -40,8 +40,8 @@ def delete_abandoned(wait: float = 0) -> None:
     """Delete this user's folders that no server holds. One with no files yet may be about to be locked."""
     for root in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*"):
         with contextlib.suppress(OSError):  # which the lock's Timeout is
-            is_own = sys.platform == "win32" or root.lstat().st_uid == os.getuid()
-            if is_own and not root.is_symlink() and (root / _FILES).is_dir():
+            is_ours = sys.platform == "win32" or root.lstat().st_uid == os.getuid()
+            if is_ours and not root.is_symlink() and (root / _FILES).is_dir():
                 with FileLock(root / _LOCK, timeout=wait):
                     shutil.rmtree(root / _FILES)
                 shutil.rmtree(root)
