@@ -47,4 +47,4 @@ def main(data: Path) -> None:
         "Client and scheduler",
         "Workers",
     )
-    row(*(f"{own:.0f}" for own in spent))
+    row(*(f"{micros:.0f}" for micros in spent))

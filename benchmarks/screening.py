@@ -9,6 +9,7 @@ import pandas as pd
 
 import samehand
 from benchmarks.verifier import header, row
+from samehand.metrics import auc
 from samehand.tasks.screening.result import MACHINE
 
 CLASSES = {"blogs": 30, "imdb62": 25}
@@ -17,7 +18,7 @@ _EARLIER, _ROUNDS = 5, 4
 
 def writers(data: Path, name: str, seed: int) -> list[list[str]]:
     rng, table = np.random.default_rng(seed), pd.read_parquet(data / f"benchmarks/{name}.parquet")
-    found = [list(own) for _, own in table.groupby("author").text if len(own) > _EARLIER + 1]
+    found = [list(texts) for _, texts in table.groupby("author").text if len(texts) > _EARLIER + 1]
     return [[found[at][n] for n in rng.permutation(len(found[at]))] for at in rng.permutation(len(found))]
 
 
@@ -31,8 +32,8 @@ def screened(known, claims, **options):
 
 
 def share(found, kind: str, test=lambda text: text.verdict == "different") -> str:
-    own = [test(text) for name, _, text in found if name == kind]
-    return f"{np.mean(own):.1%} of {len(own)}"
+    passed = [test(text) for name, _, text in found if name == kind]
+    return f"{np.mean(passed):.1%} of {len(passed)}"
 
 
 def classes(data: Path) -> None:
@@ -51,15 +52,17 @@ def classes(data: Path) -> None:
             everyone = writers(data, name, seed)
             pupils, outsiders = everyone[:size], everyone[size:]
             claims = [
-                (f"p{at}", "genuine", text) for at, own in enumerate(pupils) for text in own[_EARLIER:][:2]
+                (f"p{at}", "genuine", text)
+                for at, texts in enumerate(pupils)
+                for text in texts[_EARLIER:][:2]
             ]
             claims += [
                 (f"p{at}", "outsider", outsiders[at % len(outsiders)][at // len(outsiders)])
                 for at in range(size)
             ]
             claims += [(f"p{at}", "classmate", pupils[at - 1][-1]) for at in range(size)]
-            result, own = screened({f"p{at}": own[:_EARLIER] for at, own in enumerate(pupils)}, claims)
-            found, results = found + own, [*results, result]
+            result, rows = screened({f"p{at}": texts[:_EARLIER] for at, texts in enumerate(pupils)}, claims)
+            found, results = found + rows, [*results, result]
 
         def is_writer(text, size=size):
             return text.fits_better == f"p{(int(text.author[1:]) - 1) % size}"
@@ -85,11 +88,12 @@ def essays(data: Path) -> None:
         known.setdefault(author, list(problem.known))
         claims.append((author, "genuine" if problem.same else "substituted", problem.unknown))
     found = screened(known, [claim for claim in claims if claim[2] not in known[claim[0]]])[1]
-    header("PAN14 essays", "Pupils", "Genuine flagged", "Substituted flagged")
-    row(len(known), share(found, "genuine"), share(found, "substituted"))
+    header("PAN14 essays", "Pupils", "Genuine flagged", "Substituted flagged", "AUC")
+    ranking = auc([int(kind == "genuine") for kind, *_ in found], [text.log10_lr for *_, text in found])
+    row(len(known), share(found, "genuine"), share(found, "substituted"), f"{ranking:.2f}")
 
     machines = pd.read_parquet(data / "benchmarks/machine-written.parquet").query("kind == 'essay'")
-    made, human = (list(machines.text[machines.machine == own]) for own in (True, False))
+    made, human = (list(machines.text[machines.machine == is_machine]) for is_machine in (True, False))
     header(
         "A machine's essay from a fifth of 30 pupils",
         "Class",
@@ -103,17 +107,17 @@ def essays(data: Path) -> None:
         author: text for author, kind, text in claims if kind == "genuine" and text not in known[author]
     }
     groups = {"PAN14 essays": [[*known[author], genuine[author]] for author in dict.fromkeys(pupils)]}
-    groups["blogs"] = [own[: _EARLIER + 1] for own in writers(data, "blogs", 0)][:120]
+    groups["blogs"] = [texts[: _EARLIER + 1] for texts in writers(data, "blogs", 0)][:120]
     for name, group in groups.items():
         found = []
         for start in range(0, len(group) - 29, 30):
-            own = {f"p{at}": texts for at, texts in enumerate(group[start : start + 30])}
+            members = {f"p{at}": texts for at, texts in enumerate(group[start : start + 30])}
             kinds = ["machine"] * 6 + ["human"] * 3 + ["genuine"] * 21
             handed = [
                 (author, kind, {"machine": made[start + at], "human": human[start + at]}.get(kind, texts[-1]))
-                for at, ((author, texts), kind) in enumerate(zip(own.items(), kinds, strict=True))
+                for at, ((author, texts), kind) in enumerate(zip(members.items(), kinds, strict=True))
             ]
-            found += screened({a: texts[:-1] for a, texts in own.items()}, handed, machine=made[-10:])[1]
+            found += screened({a: texts[:-1] for a, texts in members.items()}, handed, machine=made[-10:])[1]
         like = (
             share(found, kind, lambda text: text.fits_better == MACHINE)
             for kind in ("machine", "genuine", "human")
@@ -124,10 +128,12 @@ def essays(data: Path) -> None:
 def speed(data: Path) -> None:
     header("200 new texts", "Class", "Seconds of processor time")
     for name, size in CLASSES.items():
-        pupils = [own for own in writers(data, name, 0) if len(own) >= _EARLIER + -(-200 // size)][:size]
+        pupils = [texts for texts in writers(data, name, 0) if len(texts) >= _EARLIER + -(-200 // size)][
+            :size
+        ]
         claims = [(f"p{at % size}", "genuine", pupils[at % size][_EARLIER + at // size]) for at in range(200)]
         start = time.process_time()
-        screened({f"p{at}": own[:_EARLIER] for at, own in enumerate(pupils)}, claims)
+        screened({f"p{at}": texts[:_EARLIER] for at, texts in enumerate(pupils)}, claims)
         row(name, f"{time.process_time() - start:.1f}")
 
 

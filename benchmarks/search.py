@@ -13,14 +13,10 @@ import samehand
 from benchmarks.inputs import passages
 from benchmarks.timing import command, seconds
 from benchmarks.verifier import header, row
-from samehand.batches import parallel_map
-from samehand.features.batch import TokenizedBatch
 from samehand.files import read_collection, write_table
-from samehand.files.parts import in_parts
-from samehand.verifier.pairs import PairFeatures
 
 PASSAGES, QUERIES, TOP = 1_000_000, 40, 10
-_SHARDS, _RECHECKED = 10, 100
+_SHARDS = 10
 
 
 def million(data: Path) -> None:
@@ -28,7 +24,7 @@ def million(data: Path) -> None:
     chosen = np.sort(rng.choice(len(everything), PASSAGES + QUERIES, replace=False))
     authors, texts = zip(*(everything[at] for at in chosen), strict=True)
     asked = rng.choice(len(chosen), QUERIES, replace=False)
-    queries = [texts[at] for at in asked]
+    queries, writers = [texts[at] for at in asked], [authors[at] for at in asked]
     authors, texts = (np.delete(np.array(column, object), asked).tolist() for column in (authors, texts))
     header(f"{PASSAGES:,} passages of about 60 words", "Work", "Time", "Memory")
 
@@ -62,32 +58,8 @@ def million(data: Path) -> None:
         stored = sum(file.stat().st_size for file in index.folder.rglob("*"))
     print(f"\nA warm query: median {median(waits):.0f} ms, longest {max(waits):.0f} ms.")
     print(f"On disk: {stored / 1e6:,.0f} MB.")
-    tenths = exact_tenths(queries, texts)
-    found = np.reshape([hit.log10_lr for hit in hits], (-1, TOP)) >= tenths[:, None] - 1e-4
-    print(f"Of the exact top ten of {QUERIES} queries, {found.mean():.1%} were found.")
-
-
-def exact_tenths(queries: list[str], texts: list[str]) -> np.ndarray:
-    """Each query's tenth best ratio. Every text is weighed by its profile, and the best compared in full."""
-    model = samehand.load_model()
-    parts = parallel_map(partial(_ratios, queries), in_parts(texts, len, 1_000_000))
-    tenths = []
-    for query, ratios in zip(queries, np.hstack([ratios for _, ratios in parts]), strict=True):
-        best = np.argpartition(-ratios, _RECHECKED)[:_RECHECKED]
-        tenths.append(np.sort(model.log10_lr([([query], [texts[at]]) for at in best]))[-TOP])
-    return np.array(tenths)
-
-
-def _ratios(queries: list[str], texts: list[str]) -> np.ndarray:
-    model = samehand.load_model()
-    asked, known = (
-        model.extractor.extract(
-            TokenizedBatch.of([[text] for text in own], model.extractor.lexicon), topic=False
-        )
-        for own in (queries, texts)
-    )
-    pairs = (PairFeatures.between(asked[np.full(len(texts), at)], known) for at in range(len(queries)))
-    return np.array([model.ratios(own).log10_lr for own in pairs], np.float32)
+    found = np.reshape([hit.author for hit in hits], (-1, TOP)) == np.array(writers)[:, None]
+    print(f"For {found.any(1).sum()} of {QUERIES} queries, the top ten had a passage by the author.")
 
 
 def blogs(data: Path, model: str | None = None) -> None:

@@ -3,10 +3,11 @@
     python -m benchmarks.tasks DATA_DIR [PART...]
 
 Times are processor seconds. Parts: closed, open, newsroom, few, federalist, cluster, splices, inserts,
-pan, languages.
+world, pan, languages.
 """
 
 import argparse
+import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -43,12 +44,15 @@ def table(data: Path, name: str) -> pl.DataFrame:
 
 def by_author(rows: pl.DataFrame) -> dict[str, list[str]]:
     return {
-        str(author): own["text"].to_list() for (author,), own in rows.group_by("author", maintain_order=True)
+        str(author): group["text"].to_list()
+        for (author,), group in rows.group_by("author", maintain_order=True)
     }
 
 
 def flat(known: dict[str, list[str]]) -> tuple[list[str], list[str]]:
-    return [text for own in known.values() for text in own], [a for a, own in known.items() for _ in own]
+    return [text for texts in known.values() for text in texts], [
+        a for a, texts in known.items() for _ in texts
+    ]
 
 
 def svm(known: dict[str, list[str]]) -> Any:
@@ -92,7 +96,10 @@ def naming(said: Sequence[str | None], authors: Sequence[str], present: Sequence
 
 
 def answered(questioned: Sequence[str], known: dict[str, list[str]]) -> list[str | None]:
-    return [NOBODY if own.verdict == "none" else own.author for own in samehand.attribute(questioned, known)]
+    return [
+        NOBODY if answer.verdict == "none" else answer.author
+        for answer in samehand.attribute(questioned, known)
+    ]
 
 
 def dev_works(data: Path, genres: Sequence[str]) -> dict[str, list[str]]:
@@ -106,8 +113,8 @@ def open_set(data: Path) -> Iterator[str]:
         said += answered(trial.questioned, trial.known)
         # The SVM learns best from pieces of the questioned length.
         cut = {
-            a: [w[at : at + 14_000] for w in own for at in range(0, min(len(w), 42_000), 14_000)]
-            for a, own in trial.known.items()
+            a: [w[at : at + 14_000] for w in works for at in range(0, min(len(w), 42_000), 14_000)]
+            for a, works in trial.known.items()
         }
         fitted = svm(cut)
         scores = fitted.decision_function(trial.questioned)
@@ -133,11 +140,13 @@ def newsroom(data: Path) -> Iterator[str]:
 def few(data: Path) -> Iterator[str]:
     """Three candidates of one collection, with eight texts each, and three of their colleagues."""
     for name in "reuters-c50", "imdb62", "blogs":
-        writers = [own for _, own in sorted(by_author(table(data, name)).items()) if len(own) >= 10][:24]
+        writers = [texts for _, texts in sorted(by_author(table(data, name)).items()) if len(texts) >= 10][
+            :24
+        ]
         said, authors, present = [], [], []
         for first in range(0, len(writers), 6):
             known = {str(at): writers[first + at][:8] for at in range(3)}
-            said += answered([text for own in writers[first : first + 6] for text in own[-2:]], known)
+            said += answered([text for texts in writers[first : first + 6] for text in texts[-2:]], known)
             authors += [str(at // 2) for at in range(12)]
             present += [at < 6 for at in range(12)]
         yield f"{name}: {naming(said, authors, present)}"
@@ -155,8 +164,10 @@ def federalist(data: Path) -> Iterator[str]:
             f"{sum(answer.verdict == 'none' for answer in result)} go to none; "
             f"left out in turn, {result.check.right} of {result.check.tested}"
         )
-    for absent, own in known.items():
-        said = samehand.attribute(own[:15], {a: texts for a, texts in known.items() if a != absent}).authors
+    for absent, written in known.items():
+        said = samehand.attribute(
+            written[:15], {a: texts for a, texts in known.items() if a != absent}
+        ).authors
         yield f"{absent} absent: {len(said) - said.count(None)} of his {len(said)} papers are given a name"
 
 
@@ -171,15 +182,15 @@ def cluster(data: Path) -> Iterator[str]:
         result = samehand.cluster(texts)
         found = result.clusters
         groups += [
-            (chance, len({a for a, own in zip(authors, found, strict=True) if own == number}) == 1)
+            (chance, len({a for a, label in zip(authors, found, strict=True) if label == number}) == 1)
             for number, chance in enumerate(result.group_confidence, 1)
             if chance is not None
         ]
         tree = linkage(pdist(WordFrequencies(DELTA_WORDS).fit_transform(texts), "cosine"), "ward")
         indices.append(
             [
-                adjusted_rand_score(authors, own)
-                for own in (found, fcluster(tree, len(set(authors)), "maxclust"))
+                adjusted_rand_score(authors, labels)
+                for labels in (found, fcluster(tree, len(set(authors)), "maxclust"))
             ]
         )
         yield (
@@ -193,11 +204,14 @@ def cluster(data: Path) -> Iterator[str]:
 
 
 def splices(data: Path) -> Iterator[str]:
-    """Both stories of a splice are of one genre."""
-    rng, genres = np.random.default_rng(0), [dev_works(data, [genre]) for genre in ("sf", "fiction")]
-    outcomes = defaultdict(list)
+    yield from spliced([dev_works(data, [genre]) for genre in ("sf", "fiction")])
+
+
+def spliced(genres: Sequence[dict[str, list[str]]]) -> Iterator[str]:
+    """Documents of 1,600 words. Both works of a splice are of one genre."""
+    rng, outcomes = np.random.default_rng(0), defaultdict(list)
     for number in range(SPLICES):
-        works = genres[number % 2]
+        works = genres[number % len(genres)]
         first, second = (
             rng.permutation(np.array(works[a], object)) for a in rng.permutation(list(works))[:2]
         )
@@ -206,23 +220,46 @@ def splices(data: Path) -> Iterator[str]:
         outcomes["two authors: one change, within two paragraphs"].append(
             len(found) == 1 and abs(found[0] - (trial.change or 0)) <= 2
         )
-        outcomes["one story: left whole"].append(
+        outcomes["one work: left whole"].append(
             not samehand.segment(splice(first[0], None, 1600, rng).paragraphs).changes
         )
         if len(first) > 1:
             found = samehand.segment(splice(first[0], first[1], 1600, rng).paragraphs).changes
-            outcomes["two stories by one author: left whole"].append(not found)
-        if number < 10:
-            found = samehand.segment(splice(second[0], None, 8000, rng).paragraphs).changes
-            outcomes["one story, up to 8,000 words: left whole"].append(not found)
-    yield from (f"{kind}: {sum(own)} of {len(own)}" for kind, own in outcomes.items())
+            outcomes["two works by one author: left whole"].append(not found)
+    yield from (f"{kind}: {sum(results)} of {len(results)}" for kind, results in outcomes.items())
+
+
+def world(data: Path) -> Iterator[str]:
+    """Open attribution, search and segmentation in other languages: genres of eight authors or more."""
+    grouped = defaultdict(list)
+    for text in labelled_texts(read_collection(data / "world" / "dev.parquet", authors=True)):
+        grouped[text.language, text.genre].append(text)
+    genres = {key: whole_works(texts) for key, texts in grouped.items() if key[0] != "en"}
+    genres = {key: works for key, works in genres.items() if sum(len(w) > 1 for w in works.values()) >= 8}
+    for (language, genre), works in genres.items():
+        said, authors, present = [], [], []
+        for trial in open_sets(works, 2500, np.random.default_rng(0)):
+            said += answered(trial.questioned, trial.known)
+            authors += trial.authors
+            present += [author in trial.known for author in trial.authors]
+        yield f"attribute, {language} {genre}: {naming(said, authors, present)}"
+    everyone = {author: w for works in genres.values() for author, w in works.items() if len(w) > 1}
+    with tempfile.TemporaryDirectory() as folder:
+        index = samehand.index(
+            {author: works[1:] for author, works in everyone.items()}, Path(folder, "index")
+        )
+        hits = index.search([works[0] for works in everyone.values()], top=1)
+        right = sum(hit.author == author for hit, author in zip(hits, everyone, strict=True))
+        yield f"search, {len(index)} works: the best hit has the author for {right} of {len(everyone)}"
+    prose = [works for (_, genre), works in genres.items() if genre in ("fiction", "speech")]
+    yield from (f"segment, {line}" for line in spliced(prose))
 
 
 def inserts(data: Path) -> Iterator[str]:
     """All the stories of a document are of one genre. A change is right within two paragraphs."""
     rng, outcomes = np.random.default_rng(0), defaultdict(list)
     genres = [
-        [own[0] for own in dev_works(data, [genre]).values() if len(own[0].split()) > 4000]
+        [works[0] for works in dev_works(data, [genre]).values() if len(works[0].split()) > 4000]
         for genre in ("sf", "fiction")
     ]
     for number in range(INSERTS):
@@ -238,11 +275,11 @@ def inserts(data: Path) -> Iterator[str]:
         outcomes["those 4,000 words alone: left whole"].append(not whole.changes)
         if number < 4:
             parts = [passage(story, 1500, rng) for story in stories[:6]]
-            said = np.array(samehand.segment([own for part in parts for own in part]).changes)
+            said = np.array(samehand.segment([paragraph for part in parts for paragraph in part]).changes)
             gaps = np.abs(said[:, None] - np.cumsum([len(part) for part in parts[:-1]])) <= 2
             outcomes["six stories joined: changes found"] += gaps.any(0).tolist()
             outcomes["six stories joined: found changes that are right"] += gaps.any(1).tolist()
-    yield from (f"{kind}: {sum(own)} of {len(own)}" for kind, own in outcomes.items())
+    yield from (f"{kind}: {sum(results)} of {len(results)}" for kind, results in outcomes.items())
 
 
 def pan(data: Path) -> Iterator[str]:
@@ -283,7 +320,8 @@ def languages(data: Path) -> Iterator[str]:
 
 
 PARTS = {"closed": closed, "open": open_set} | {
-    part.__name__: part for part in (newsroom, few, federalist, cluster, splices, inserts, pan, languages)
+    part.__name__: part
+    for part in (newsroom, few, federalist, cluster, splices, inserts, world, pan, languages)
 }
 
 

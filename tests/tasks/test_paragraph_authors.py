@@ -1,5 +1,5 @@
 from samehand import load_model
-from samehand.tasks.segmentation.paragraph_authors import paragraph_authors
+from samehand.tasks.segmentation.sections import paragraph_authors
 
 
 def test_an_author_who_returns_gets_the_same_number(prose):

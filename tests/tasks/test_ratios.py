@@ -1,7 +1,7 @@
 import pytest
 
 from samehand import Verifier
-from samehand.tasks.ratios import ratios
+from samehand.tasks.ratios import style_ratios
 
 
 def test_a_shared_name_moves_a_trained_models_ratio_but_not_that_of_the_tasks(write_as):
@@ -15,6 +15,6 @@ def test_a_shared_name_moves_a_trained_models_ratio_but_not_that_of_the_tasks(wr
     pairs = [pair(900, True), pair(900, False)]
     with_name, without = model.log10_lr(pairs)
     assert with_name > without + 1
-    found = ratios(pairs, model)
-    for style in found.plain, found.cautious:
+    found = style_ratios(pairs, model)
+    for style in found.raw_llr, found.log10_lr:
         assert style[0] == pytest.approx(style[1], abs=1e-4)

@@ -11,7 +11,7 @@ import pytest
 
 import samehand
 from samehand import Verifier, compare
-from samehand.tasks.ratios import ratios
+from samehand.tasks.ratios import style_ratios
 
 TOLERANCE = 0.01
 FORMS = {
@@ -56,7 +56,7 @@ def test_every_interface_gives_the_same_ratio(pair, run, tmp_path):
         "compare command": json.loads(run("compare", "q.txt", "k.txt", "--json").stdout)["log10_lr"],
         "predict command": float(row["LOG10_LR"]),
         "search": samehand.index([pair[1]], tmp_path / "index").search(pair[0])[0].log10_lr,
-        "tasks": ratios([([pair[0]], [pair[1]])], samehand.load_model()).cautious[0],
+        "tasks": style_ratios([([pair[0]], [pair[1]])], samehand.load_model()).log10_lr[0],
     }
     assert found == pytest.approx(dict.fromkeys(found, compare(*pair).log10_lr), abs=TOLERANCE)
 

@@ -40,7 +40,7 @@ def screen(
         new,
         known,
         *(ignore or []),
-        *(file for own in read for file in own.sources),
+        *(file for collection in read for file in collection.sources),
         *model_files(model),
     ]
     printed = task.check_outputs(inputs, as_json=as_json, tables=[output], others=[html])

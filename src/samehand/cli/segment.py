@@ -113,7 +113,7 @@ def segment(
 def _solve(folder: Path, output: Path, train: Path | None, model: Model) -> None:
     from samehand.files.pan.style_change import check_solutions, read_problems, write_solutions
     from samehand.tasks.segmentation.change_points import solve
-    from samehand.tasks.segmentation.paragraph_authors import paragraph_authors
+    from samehand.tasks.segmentation.sections import paragraph_authors
 
     problems, inputs = read_problems(folder), [folder, *([train] if train else [])]
     check_solutions(output, [problem.id for problem in problems], inputs)

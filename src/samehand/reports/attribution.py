@@ -32,13 +32,13 @@ def attribution_figure(result: Attribution, narrow: bool = False) -> Figure:
     """One bar a text, shared among the candidates by their probabilities."""
     answers = result.answers[:_DRAWN]
     chances = [dict(answer.ranking) for answer in answers]
-    shown = sorted(sorted(result.candidates, key=lambda name: -sum(own[name] for own in chances))[:_COLOURED])
+    shown = sorted(sorted(result.candidates, key=lambda name: -sum(row[name] for row in chances))[:_COLOURED])
     parts = [
-        (label(name, 28 if narrow else 40), colour(at), [own[name] for own in chances])
+        (label(name, 28 if narrow else 40), colour(at), [row[name] for row in chances])
         for at, name in enumerate(shown)
     ]
     if len(shown) < len(result.candidates):
-        rest = [sum(own.values()) - sum(own[name] for name in shown) for own in chances]
+        rest = [sum(row.values()) - sum(row[name] for name in shown) for row in chances]
         parts.append(("other candidates", GREY, rest))
     if not result.closed:
         parts.append((NOBODY, NO_COLOUR, [answer.nobody for answer in answers]))
@@ -47,7 +47,7 @@ def attribution_figure(result: Attribution, narrow: bool = False) -> Figure:
     above = [f"{label(a.document, 32)}\n{label(a.headline, 32)}\n" for a in answers]  # and a line for the bar
     middles, height, size = rows(above if narrow else tallest, 0.08)
     if narrow:
-        middles = [middle + own.count("\n") * LINE / 2 for middle, own in zip(middles, above, strict=True)]
+        middles = [middle + name.count("\n") * LINE / 2 for middle, name in zip(middles, above, strict=True)]
     key = [name for name, *_ in parts]
     columns = max(min(int((PHONE if narrow else 5) / (inches(key) + 0.6)), len(key)), 1)
     key_height = -(-len(key) // columns) * (max(name.count("\n") for name in key) + 1.3) * LINE
@@ -78,7 +78,9 @@ def zeta_figure(zeta: Zeta, narrow: bool = False) -> Figure:
     sides = zeta.preferred, zeta.avoided
     words = [[label(marker.word, 14 if narrow else 24) for marker in markers] for markers in sides]
     titles = [label(f"{name} prefers", 20 if narrow else 30) for name in zeta.authors]
-    height = max(rows(own or [""])[1] for own in words) + LINE * max(title.count("\n") for title in titles)
+    height = max(rows(column or [""])[1] for column in words) + LINE * max(
+        title.count("\n") for title in titles
+    )
     size = (PHONE, 2 * height + 2) if narrow else (6 + inches(words[0]) + inches(words[1]), height + 1.1)
     with drawing(*size) as figure:
         for at, axes in enumerate(figure.subplots(*((2, 1) if narrow else (1, 2)), sharex=True)):

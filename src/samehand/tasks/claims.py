@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.files import Collection
 from samehand.progress import Progress
 from samehand.threads import in_batches
-from samehand.verifier.calibration import NOVELTY_FLAGS, Doubles
+from samehand.verifier.calibration import NOVELTY_FLAGS
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, tokenize_pairs
 from samehand.verifier.population.fitted import ENOUGH_WRITERS
@@ -28,11 +29,9 @@ class Claim:
 @dataclass(frozen=True)
 class ClaimScore:
     log10_lr: float  # what `compare` gives
-    unguarded: float  # the population's own ratio, however unlike it the texts are
-    raw_llr: float  # the model's own, before its limits
-    weight: float  # of the population
+    population_llr: float  # by the population alone, however unlike it the texts are
     trust: float  # from 0 to 1: how ordinary the texts are
-    doubt: str  # the weightiest of the `NOVELTY_FLAGS`, or `TWO_LANGUAGES` or `UNLIKE`, if there is one
+    flag: str  # the strongest of the `NOVELTY_FLAGS`, or `TWO_LANGUAGES` or `UNLIKE`, if there is one
     copied: float
     words: int
     known_words: int
@@ -49,19 +48,16 @@ def score_claims(
         without = np.array([[name in claim.without for name in names] for claim in part], bool)
         weighed = weigh(model, batch, topic=model.weighs_topic, without=without)
         ratios, evidence = weighed.ratios.log10_lr, weighed.evidence
-        raw_llr = model.ratios(weighed.pairs).raw_llr
-        unguarded = ratios
+        population_llr = ratios
         if evidence and isinstance(model, AdaptedModel):
-            unguarded = model.population.calibration.log10_lr(evidence.scores)
+            population_llr = model.population.calibration.log10_lr(evidence.scores)
         fits: Doubles = evidence.fits[:, 0] if evidence else np.zeros((len(part), 0))
         return [
             ClaimScore(
                 float(ratios[row]),
-                float(unguarded[row]),
-                float(raw_llr[row]),
-                float(evidence.weight[row]) if evidence else 0.0,
+                float(population_llr[row]),
                 float(weighed.ratios.trust[row].min()),
-                _doubt(weighed, row),
+                _novelty_flag(weighed, row),
                 float(weighed.pairs.copied[row]),
                 int(weighed.pairs.words[row, 0]),
                 int(weighed.pairs.words[row, 1]),
@@ -101,7 +97,7 @@ def population_name(model: Model) -> str:
     )
 
 
-def _doubt(weighed: Weighed, row: int) -> str:
+def _novelty_flag(weighed: Weighed, row: int) -> str:
     trust = weighed.ratios.trust[row].min(0)
     if weighed.pairs.is_mixed[row]:
         return TWO_LANGUAGES

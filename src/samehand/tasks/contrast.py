@@ -58,10 +58,10 @@ class Contrast(Printed):
 
     def lines(self) -> Iterator[str]:
         yield self.headline
-        for name, own in zip(self.zeta.authors, (self.preferred, self.avoided), strict=True):
-            yield from ("", f"Preferred in {name}:" + " nothing." * (not own))
-            yield from ["  Zeta  First  Second"] * bool(own)
-            yield from (f"  {m.zeta:4.2f}  {m.first:5.0%}  {m.second:6.0%}  {m.word}" for m in own)
+        for name, shown in zip(self.zeta.authors, (self.preferred, self.avoided), strict=True):
+            yield from ("", f"Preferred in {name}:" + " nothing." * (not shown))
+            yield from ["  Zeta  First  Second"] * bool(shown)
+            yield from (f"  {m.zeta:4.2f}  {m.first:5.0%}  {m.second:6.0%}  {m.word}" for m in shown)
         yield from (f"Caution: {caution}" for caution in self.cautions)
 
 
@@ -84,7 +84,7 @@ def contrast(
             raise SamehandError(f"The {what} is {value!r}.\nGive a whole number above 0.")
     sides = as_collection(texts, "first text"), as_collection(other_texts, "second text")
     words = [list(map(lower_words, side.texts)) for side in sides]
-    totals = [sum(map(len, own)) for own in words]
+    totals = [sum(map(len, side)) for side in words]
     size = segment_words or segment_size(min(totals))
     for side, total in zip(sides, totals, strict=True):
         if total < size:
@@ -92,7 +92,9 @@ def contrast(
                 f"{side.name}: only {counted(total, 'word')}, and a segment needs {size:,}.\n"
                 "Give more text, or a smaller segment size."
             )
-    found = markers(*((ngrams(part, features, ngram_size) for part in segments(own, size)) for own in words))
+    found = markers(
+        *((ngrams(part, features, ngram_size) for part in segments(side, size)) for side in words)
+    )
     if not found:
         raise SamehandError(
             f"A segment of {counted(size, 'word')} holds no {ngram_name(features, ngram_size)}.\n"

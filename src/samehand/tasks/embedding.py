@@ -30,7 +30,7 @@ def embed(
     extractor = load_model(model).extractor
     parts = as_stream(texts, parallel_map, ReadOptions(named=False, on_note=warnings.warn)).parts
     done = embeddings(parts, extractor, scheduler, progress, warnings.warn)
-    return np.concatenate([np.zeros((0, extractor.size), np.float32), *(own for _, own in done)])
+    return np.concatenate([np.zeros((0, extractor.size), np.float32), *(vectors for _, vectors in done)])
 
 
 def embeddings(

@@ -1,36 +1,39 @@
-"""The verifier's ratios as the tasks use them: style alone, whatever the model was fitted to."""
+"""What the tasks take from a model: ratios of style alone, and their fitted weights."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.array_types import Doubles
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import NOVELTY_FLAGS, Doubles
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, pair_features
+from samehand.verifier.storage import load_model
 
 _SOFT_BOUND = 4
 
 
 @dataclass(frozen=True)
-class Ratios:
-    """One row a pair, in log10."""
+class StyleRatios:
+    """One row a pair."""
 
-    cautious: Doubles  # as `compare` gives it
-    plain: Doubles  # against ordinary strangers, and not scaled down for doubts
-    trust: Doubles  # from 0 to 1
-    doubts: list[str]  # the weightiest, or ""
+    log10_lr: Doubles  # as `compare` gives it
+    raw_llr: Doubles  # before the distance limits it, and scaled by the trust
+    trust: Doubles  # from 0 to 1: how ordinary the texts are
 
 
-def ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> Ratios:
+def style_ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> StyleRatios:
     if not pairs:
-        return Ratios(np.zeros(0), np.zeros(0), np.zeros(0), [])
-    weighing = model.style_only.ratios(pair_features(pairs, model.extractor, progress=progress, topic=False))
-    trust = weighing.trust.min(1)
-    return Ratios(
-        cautious=weighing.log10_lr,
-        plain=_SOFT_BOUND * np.tanh(weighing.raw_llr / _SOFT_BOUND),
-        trust=trust.min(1),
-        doubts=[NOVELTY_FLAGS[own.argmin()] if own.min() < 0.5 else "" for own in trust],
-    )
+        return StyleRatios(*np.zeros((3, 0)))
+    ratios = model.style_only.ratios(pair_features(pairs, model.extractor, progress=progress, topic=False))
+    trust = ratios.trust.min((1, 2))
+    return StyleRatios(ratios.log10_lr, trust * _SOFT_BOUND * np.tanh(ratios.raw_llr / _SOFT_BOUND), trust)
+
+
+def task_weights(model: Model, task: str, features: Sequence[str]) -> Doubles:
+    """The model's, or the shipped model's if it has none for these features."""
+    weights = model.tasks.get(task, {})
+    if weights.keys() != set(features):
+        weights = load_model().tasks[task]
+    return np.array([weights[name] for name in features])

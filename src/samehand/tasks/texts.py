@@ -1,4 +1,4 @@
-"""The texts that a task is given, in whatever form, and the ways it cuts them."""
+"""The texts that a task is given, in whatever form: reading them, cutting them, and their languages."""
 
 import os
 from collections import Counter
@@ -10,12 +10,18 @@ from typing import Any
 import numpy as np
 
 from samehand.errors import SamehandError
+from samehand.features.batch import TokenizedBatch
 from samehand.features.copied import find_runs
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.languages import ENGLISH, chances, identify, language_name
+from samehand.features.novelty import NOVELTY_FEATURES, NoveltyCounter
 from samehand.files import Collection, Document, as_document, as_documents, read_collection
 from samehand.files.collection.authors import author_name
 from samehand.files.notes import left_out_notes
 from samehand.files.tables.frames import is_frame
 from samehand.text import tokenise
+from samehand.threads import in_batches
+from samehand.verifier.pairs import UNKNOWN_WORDS
 
 CHARACTERS = 5.6  # a word, with its space
 
@@ -47,9 +53,9 @@ def as_known(source: Any) -> Collection:
         )
     rows = []
     for author, texts in source.items():
-        if not str(author).strip() or not (own := as_documents(texts, f"text by {author}")):
+        if not str(author).strip() or not (documents := as_documents(texts, f"text by {author}")):
             raise SamehandError(f"The candidate {author!r} has no name or no text.\nGive each one both.")
-        rows += [(author_name(str(author)), document) for document in own]
+        rows += [(author_name(str(author)), document) for document in documents]
     known = _collection("The known texts", [document for _, document in rows])
     return replace(known, authors=[author for author, _ in rows]).with_unified_authors()
 
@@ -138,6 +144,34 @@ def without_copies(earlier: Sequence[str], later: Sequence[str] = ()) -> tuple[l
         edges = first + np.flatnonzero(np.diff(kept[first:stop], prepend=False, append=False)).reshape(-1, 2)
         texts.append(" ".join(tokens.spelling(start, end - 1) for start, end in edges))
     return texts[: len(earlier)], texts[len(earlier) :]
+
+
+def languages_of(texts: Sequence[str], extractor: FeatureExtractor, expected: str | None = None) -> list[str]:
+    """Each text's code. A text that could be in the `expected` language, or in that of the others, is."""
+    novelty = NoveltyCounter(extractor.lexicon)
+
+    def read(batch: list[str]) -> list[str]:
+        tokenized = TokenizedBatch.of([[text] for text in batch], extractor.lexicon)
+        words, shares = novelty.read(tokenized.passages)
+        codes = np.where(words < 20, expected or ENGLISH, ENGLISH).astype(object)
+        unknown = np.flatnonzero(shares[:, NOVELTY_FEATURES.index("language")] > UNKNOWN_WORDS)
+        if len(unknown):
+            codes[unknown] = identify(chances(tokenized.tokens, unknown.tolist()), expected)
+        return codes.tolist()
+
+    return [
+        code
+        for part in in_batches(read, (" ".join(sample([text], 240)) for text in texts), len)
+        for code in part
+    ]
+
+
+def main_language(codes: Sequence[str]) -> str:
+    return Counter(codes).most_common(1)[0][0]
+
+
+def path_name(code: str) -> str:
+    return "English" if code == ENGLISH else f"language-independent ({language_name(code)})"
 
 
 def _next_space(text: str, place: int) -> int:

@@ -41,9 +41,9 @@ class Zeta:
 
 def zeta(authors: tuple[str, str], first: Sequence[str], second: Sequence[str]) -> Zeta:
     words = [list(map(lower_words, texts)) for texts in (first, second)]
-    least = min(sum(map(len, own)) for own in words)
+    least = min(sum(map(len, side)) for side in words)
     size = max(min(segment_size(least), least), 1)
-    return Zeta.of(authors, markers(*(segments(own, size) for own in words)), size)
+    return Zeta.of(authors, markers(*(segments(side, size) for side in words)), size)
 
 
 def segment_size(words: int) -> int:

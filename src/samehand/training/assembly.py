@@ -50,7 +50,7 @@ def assemble(
     lists, languages = _other_languages(foreign, quick, settings, progress)
     quick, extractor = (replace(each, word_lists=lists) for each in (quick, extractor))
     model = Model(quick, calibration, languages, "")
-    model = replace(model, tasks=fit_tasks(english, model, progress) or load_model().tasks)
+    model = replace(model, tasks=fit_tasks(texts, model, progress) or load_model().tasks)
     if not (extractor.second or extractor.cross_encoder):
         return [model]
     rescaled = _rescaled(calibration, trials, quick, extractor, settings, progress)

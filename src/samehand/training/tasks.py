@@ -1,161 +1,165 @@
-"""Fit the few weights by which cluster and segment decide."""
+"""Fit the few weights by which attribute, cluster and segment decide."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
+from samehand.array_types import Doubles
+from samehand.features.languages import ENGLISH
 from samehand.progress import Progress, silent
+from samehand.tasks.attribution import calibration
+from samehand.tasks.attribution.attributor import Attributor
+from samehand.tasks.attribution.candidates import Candidates
 from samehand.tasks.clustering import joins
 from samehand.tasks.clustering.distances import style_table
 from samehand.tasks.clustering.tree import Tree
-from samehand.tasks.segmentation import boundaries
-from samehand.tasks.segmentation import change_points as changes
-from samehand.training.trials import Splice, passage, splice, whole_works
+from samehand.tasks.segmentation.boundaries import FEATURES, Boundaries
+from samehand.tasks.segmentation.change_points import CHANGE_FEATURES, ChangePoint, allowed
+from samehand.training.trials import passage, splice, whole_works
 from samehand.verifier.authors import Text
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 
 Works = dict[str, list[str]]  # by author
 Rng = np.random.Generator
+Rows = tuple[ArrayLike, Doubles, ArrayLike, ArrayLike]  # baseline log odds, features, targets, sample weights
 
-_COLLECTIONS, _SPLICES = 90, 490
+_OPEN_SETS, _COLLECTIONS, _SPLICES = 110, 120, 980
+_FALSE_CHANGE_COST = 1.5  # against a missed one, so that nine in ten texts by one author are left whole
 _BOOK = 10_000  # characters in a genre's usual work
+_LEAST_AUTHORS = 14  # with several works, in a genre
+_SHARES = 0.45, 0.25, 0.3  # of the trials: English books, English posts, and books in other languages
 
 
-def by_genre(texts: Sequence[Text]) -> tuple[list[Works], list[Works]]:
-    """The genres of long works, and those of short ones, that have authors enough."""
-    genres = defaultdict(list)
-    for text in texts:
-        genres[text.genre].append(text)
-    found = [works for works in map(whole_works, genres.values()) if len(works) >= 14]
-    long = [np.median([len(work) for own in works.values() for work in own]) > _BOOK for works in found]
-    books, posts = (
-        [w for w, is_long in zip(found, long, strict=True) if is_long == kind] for kind in (True, False)
+class Genres:
+    """The genres that have authors enough, by their language and by the length of their works."""
+
+    def __init__(self, texts: Sequence[Text]) -> None:
+        grouped = defaultdict(list)
+        for text in texts:
+            grouped[text.language, text.genre].append(text)
+        self.kinds: tuple[list[tuple[str, Works]], ...] = [], [], []  # as `_SHARES`
+        for (language, _), group in grouped.items():
+            works = {author: written for author, written in whole_works(group).items() if len(written) > 1}
+            if len(works) >= _LEAST_AUTHORS:
+                is_short = np.median([len(work) for written in works.values() for work in written]) < _BOOK
+                if language == ENGLISH or not is_short:
+                    self.kinds[int(is_short) if language == ENGLISH else 2].append((language, works))
+
+    def draw(self, count: int, rng: Rng, *, posts: bool = True) -> tuple[str, Works]:
+        """A language, and up to so many authors of one genre with their works in a random order."""
+        shares = np.multiply(_SHARES, [bool(kind) for kind in self.kinds]) * [1, posts, 1]
+        kind = self.kinds[rng.choice(3, p=shares / shares.sum())]
+        language, works = kind[rng.integers(len(kind))]
+        authors = rng.permutation(list(works))[:count].tolist()
+        return language, {a: [works[a][at] for at in rng.permutation(len(works[a]))] for a in authors}
+
+
+def open_set_rows(genres: Genres, model: Model, rng: Rng) -> Rows:
+    """One attribution, in which as many texts are by strangers as by the candidates."""
+    count = int(rng.choice([3, 3, 3, 3, 4, 4, 6, 10, 16, 30]))
+    language, works = genres.draw(count + min(count + 2, 8), rng)
+    names, words = list(works)[: min(count, len(works) - 4)], int(rng.choice([300, 1000, 2500, 2500]))
+    known = [(name, work[:30_000]) for name in names for work in works[name][1:13]]
+    candidates = Candidates.of(
+        [work for _, work in known], [a for a, _ in known], [*map(str, range(len(known)))]
     )
-    return books, posts
+    asked = [*names[:8], *list(works)[len(names) :][: len(names)]]
+    texts = ["\n".join(passage(works[author][0], words, rng)) for author in asked]
+    evidence = Attributor(candidates, model, False, None, language, silent).assess(texts).evidence
+    assert evidence is not None
+    present = np.isin(asked, names)
+    return evidence.baseline, evidence.features, present, len(asked) / 2 / np.bincount(present)[present * 1]
 
 
-def some_authors(books: list[Works], posts: list[Works], count: int, rng: Rng) -> Works:
-    """Authors with several works: of one genre, or now and then of all the books. Posts are joined."""
-    draw = rng.random()
-    if draw < 0.25:
-        own = posts[rng.integers(len(posts))]
-        works = {a: ["\n".join(own[a][at::3]) for at in range(min(len(own[a]), 3))] for a in own}
-    else:
-        works = (
-            books[rng.integers(len(books))]
-            if draw < 0.75
-            else {a: w for own in books for a, w in own.items()}
-        )
-    chosen = rng.permutation([author for author, own in works.items() if len(own) > 1])[:count]
-    return {author: works[author] for author in chosen.tolist()}
-
-
-def draw_collection(books: list[Works], posts: list[Works], rng: Rng) -> tuple[list[str], list[str]]:
-    """Texts and their authors: from one author to many, and from one text each to several."""
-    works = some_authors(books, posts, int(rng.choice([1, 2, 3, 5, 8, 12, 16])), rng)
+def join_rows(genres: Genres, model: Model, rng: Rng) -> Rows:
+    """One collection's joins. The target is the share of the pairs across each that have one author."""
+    language, works = genres.draw(int(rng.choice([1, 2, 3, 5, 8, 12, 16])), rng)
     words, most = int(rng.choice([1000, 2500, 5000])), rng.choice([1, 3, 3, 4, 8]) if len(works) > 1 else 8
-    chosen = [(own[at], a) for a, own in works.items() for at in rng.permutation(len(own))[:most]]
+    chosen = [(work, author) for author, written in works.items() for work in written[:most]]
     if len(works) <= 3 and rng.random() < 0.5:  # a few authors with many chapters each
-        words, chosen = 1000, [(own[at % len(own)], a) for a, own in works.items() for at in range(10)]
-    return ["\n".join(passage(text, words, rng)) for text, _ in chosen], [author for _, author in chosen]
+        words, chosen = 1000, [(w[at % len(w)], author) for author, w in works.items() for at in range(10)]
+    texts, authors = ["\n".join(passage(work, words, rng)) for work, _ in chosen], [a for _, a in chosen]
+    distances = style_table(texts, model.extractor, language == ENGLISH, silent).distances()
+    tree, same = Tree.of(distances), np.equal.outer(authors, authors)
+    found = joins.Joins.of(tree, distances, texts, model, silent)
+    shares = [same[np.ix_(*sides)].mean() for sides in tree.sides]
+    return found.baseline, found.features, shares, np.ones(len(shares))
 
 
-def join_trials(
-    books: list[Works], posts: list[Works], model: Model, rng: Rng, progress: Progress
-) -> Iterator[tuple[joins.Joins, Doubles]]:
-    """For each collection: its joins, and the share of pairs across each with one author."""
-    for done in range(_COLLECTIONS):
-        texts, authors = draw_collection(books, posts, rng)
-        distances = style_table(texts, model.extractor, True, silent).distances()
-        tree, same = Tree.of(distances), np.equal.outer(authors, authors)
-        shares = [
-            same[np.ix_(tree.members[left], tree.members[right])].mean() for left, right in tree.children
-        ]
-        yield joins.Joins.of(tree, distances, texts, model, silent), np.array(shares)
-        progress("Collections", done + 1, _COLLECTIONS)
+def spliced_documents(
+    genres: Genres, model: Model, rng: Rng, progress: Progress
+) -> Iterator[tuple[Boundaries, int | None, bool]]:
+    """Each with its splice, and whether two authors wrote it. A quarter join two works of one author."""
+    for number in range(_SPLICES):
+        first, second = genres.draw(2, rng, posts=False)[1].values()
+        words = rng.choice([500, 1000, 1600, 2500, 6000], p=[0.2, 0.25, 0.35, 0.15, 0.05])
+        trial = splice(first[0], (first[1], second[0], None, second[0])[number % 4], int(words), rng)
+        boundaries = Boundaries(trial.paragraphs, model)
+        places = allowed(boundaries, 0, len(trial.paragraphs))
+        if len(places) and trial.change in (None, *places):
+            yield boundaries, trial.change, number % 2 == 1
+        progress("Splices", number + 1, _SPLICES)
 
 
-def fit_joins(trials: Sequence[tuple[joins.Joins, Doubles]]) -> Doubles:
-    signs = np.concatenate([np.where(shares > 0.5, 1, -1) for _, shares in trials])
-
-    def loss(weights: Doubles) -> float:
-        gains = np.concatenate([own.gains(weights) for own, _ in trials])
-        return float(np.logaddexp(0, -signs * gains).sum() + weights @ weights / 6)
-
-    return minimize(loss, np.zeros(len(joins.FEATURES))).x
-
-
-def draw_splices(books: list[Works], count: int, rng: Rng) -> Iterator[tuple[Splice, bool]]:
-    """With whether two authors wrote each. One in seven joins two works of one author."""
-    for number in range(count):
-        works = books[rng.integers(len(books))]
-        kind, words = (
-            number % 7,
-            rng.choice([500, 1000, 1600, 1600, 2500, 6000], p=[0.15, 0.2, 0.25, 0.2, 0.12, 0.08]),
+def fit_segmentation(genres: Genres, model: Model, progress: Progress) -> dict[str, dict[str, float]]:
+    """First where a change is, given that there is one; then whether the likeliest place is one."""
+    documents = [
+        (boundaries, (0, size, allowed(boundaries, 0, size)), change, changed)
+        for boundaries, change, changed in spliced_documents(
+            genres, model, np.random.default_rng(0), progress
         )
-        first, second = rng.permutation([a for a, own in works.items() if len(own) > (kind == 0)])[:2]
-        own, others = (rng.permutation(np.array(works[author], object)) for author in (first, second))
-        yield (
-            splice(own[0], own[1] if kind == 0 else others[0] if kind % 2 else None, int(words), rng),
-            kind % 2 == 1,
-        )
-
-
-def splice_trials(
-    books: list[Works], model: Model, rng: Rng, progress: Progress
-) -> Iterator[tuple[Doubles, Doubles, int, int | None, bool]]:
-    """For each document: its boundaries' features, which have room, its words, the splice, and the answer."""
-    for done, (trial, changed) in enumerate(draw_splices(books, _SPLICES, rng), 1):
-        read, size = boundaries.Boundaries(trial.paragraphs, model), len(trial.paragraphs)
-        room = changes.allowed(read, 0, size)
-        if np.isfinite(room).any() and (trial.change is None or room[trial.change - 1] == 0):
-            yield read.features(0, size)[0], room, read.starts[-1], trial.change, changed
-        progress("Splices", done, _SPLICES)
-
-
-def fit_splices(trials: Sequence[tuple[Doubles, Doubles, int, int | None, bool]]) -> tuple[Doubles, Doubles]:
-    spliced = [
-        (features, room, change - 1) for features, room, _, change, changed in trials if change and changed
+        for size in [len(boundaries.paragraphs)]
     ]
+    spliced = [(b.features(*span), span[2] == change) for b, span, change, changed in documents if changed]
 
     def loss(weights: Doubles) -> float:
-        return float(
-            weights @ weights / 20 - sum(log_softmax(f @ weights + room)[at] for f, room, at in spliced)
-        )
+        return weights @ weights / 200 - sum(log_softmax(rows @ weights)[at].sum() for rows, at in spliced)
 
-    placing = minimize(loss, np.zeros(len(boundaries.FEATURES))).x
-    best = [features[changes.best_place(features, room, placing)[0]] for features, room, *_ in trials]
+    placing = _named(FEATURES, minimize(loss, np.zeros(len(FEATURES))).x)
+    placed, rows = replace(model, tasks={"placing": placing}), list[Rows]()
+    for boundaries, span, _, changed in documents:
+        boundaries.model = placed
+        best = ChangePoint.among(boundaries, *span)
+        baseline = best.log_odds(np.zeros(len(CHANGE_FEATURES)), boundaries.starts[-1])
+        rows.append(([baseline], best.features[None], [changed], [1 if changed else _FALSE_CHANGE_COST]))
+    return {"placing": placing, "changing": _named(CHANGE_FEATURES, fit_logistic(rows))}
 
-    def cost(weights: Doubles) -> float:
-        """The three kinds of document weigh the same, so that a new story is not taken for a new author."""
-        total = weights @ weights / 6
-        for features, (_, _, words, change, changed) in zip(best, trials, strict=True):
-            odds = changes.change_odds(features, words, weights)
-            total += np.logaddexp(0, -odds if changed else odds) * (3 if change and not changed else 1)
-        return float(total)
 
-    return placing, minimize(cost, np.zeros(len(placing) + 1)).x
+def fit_logistic(trials: Sequence[Rows]) -> Doubles:
+    """A logistic regression on top of baseline log odds, which scikit-learn's cannot take."""
+    baseline, features, targets, sample_weight = map(np.concatenate, zip(*trials, strict=True))
+
+    def loss(weights: Doubles) -> float:
+        log_odds = baseline + features @ weights
+        return float(sample_weight @ (np.logaddexp(0, log_odds) - targets * log_odds) + weights @ weights / 6)
+
+    return minimize(loss, np.zeros(features.shape[1])).x
 
 
 def fit_tasks(
     texts: Sequence[Text], model: Model, progress: Progress = silent
 ) -> dict[str, dict[str, float]] | None:
-    """From authors that the model was not trained on. None without enough of books, and of posts."""
-    books, posts = by_genre(texts)
-    if not books or not posts:
+    """From authors that the model was not trained on. None without enough English books and posts."""
+    genres = Genres(texts)
+    if not all(genres.kinds[:2]):
         return None
-    rng = np.random.default_rng
-    placing, changing = fit_splices(list(splice_trials(books, model, rng(0), progress)))
-    fitted = {
-        "joins": (joins.FEATURES, fit_joins(list(join_trials(books, posts, model, rng(0), progress)))),
-        "placing": (boundaries.FEATURES, placing),
-        "changing": ((*boundaries.FEATURES, "offset"), changing),
-    }
-    return {
-        task: dict(zip(names, values.round(3).tolist(), strict=True))
-        for task, (names, values) in fitted.items()
-    }
+    tasks = fit_segmentation(genres, model, progress)
+    for task, names, draw, count in (
+        ("open set", calibration.FEATURES, open_set_rows, _OPEN_SETS),
+        ("joins", joins.FEATURES, join_rows, _COLLECTIONS),
+    ):
+        rng, trials = np.random.default_rng(0), list[Rows]()
+        while len(trials) < count:
+            trials.append(draw(genres, model, rng))
+            progress(f"Trials for the {task}", len(trials), count)
+        tasks[task] = _named(names, fit_logistic(trials))
+    return tasks
+
+
+def _named(names: Sequence[str], weights: Doubles) -> dict[str, float]:
+    return dict(zip(names, weights.round(3).tolist(), strict=True))

@@ -27,7 +27,7 @@ def whole_works(texts: Sequence[Text]) -> dict[str, list[str]]:
     parts: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for text in texts:
         parts[text.author][text.work].append(text.text)
-    return {author: ["\n".join(work) for work in own.values()] for author, own in parts.items()}
+    return {author: ["\n".join(work) for work in works.values()] for author, works in parts.items()}
 
 
 def passage(text: str, words: int, rng: np.random.Generator) -> list[str]:
@@ -40,7 +40,7 @@ def passage(text: str, words: int, rng: np.random.Generator) -> list[str]:
 
 def open_sets(works: dict[str, list[str]], words: int, rng: np.random.Generator) -> Iterator[OpenSet]:
     """Two trials. Each author with several works is a candidate in one, and is absent from the other."""
-    authors = rng.permutation([author for author, own in works.items() if len(own) > 1]).tolist()
+    authors = rng.permutation([author for author, texts in works.items() if len(texts) > 1]).tolist()
     unseen = {author: int(rng.integers(len(works[author]))) for author in authors}
     questioned = [
         " ".join("\n".join(passage(works[a][unseen[a]], words, rng)).split(" ")[:words]) for a in authors

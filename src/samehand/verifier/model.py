@@ -61,9 +61,6 @@ class Model:
     def decide(self, log10_lr: ArrayLike) -> NDArray[np.int64]:
         return (self.probability(log10_lr) > self.threshold).astype(np.int64)
 
-    def task_weights(self, task: str) -> Doubles:
-        return np.array(list(self.tasks[task].values()), float)
-
 
 def probability(log10_lr: ArrayLike, prior: float) -> Doubles:
     """Bayes' rule: the chance of one author."""

@@ -6,12 +6,19 @@ from samehand.errors import Remedy, SamehandError
 from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution.attributor import Attributor
-from samehand.tasks.attribution.candidates import Known
+from samehand.tasks.attribution.candidates import Candidates
 from samehand.tasks.attribution.classifiers import Classifier
 from samehand.tasks.attribution.result import Attribution
 from samehand.tasks.claims import population_name
-from samehand.tasks.languages import languages_of, main_language, path_name
-from samehand.tasks.texts import as_collection, as_known, reading_notes, works
+from samehand.tasks.texts import (
+    as_collection,
+    as_known,
+    languages_of,
+    main_language,
+    path_name,
+    reading_notes,
+    works,
+)
 from samehand.tasks.zeta import zeta
 from samehand.text import normalise
 from samehand.verifier.population.storage import load_model
@@ -44,7 +51,7 @@ def attribute(
         )
     rows, cautions = _distinct_texts(given)
     authors, whole = given.authors or [], works(given)
-    candidates = Known.of(*([column[row] for row in rows] for column in (given.texts, authors, whole)))
+    candidates = Candidates.of(*([column[row] for row in rows] for column in (given.texts, authors, whole)))
     if candidates.unread:
         cautions.append(
             f"{candidates.unread:.0%} of the known text was passed over, from those who have most."
@@ -72,7 +79,7 @@ def attribute(
         method=type(classifier).__name__ if classifier else "samehand",
         path=path_name(language),
         model=chosen.name,
-        population="" if closed else population_name(attributor.model),
+        population="" if closed else population_name(attributor.verifier),
     )
 
 

@@ -1,35 +1,61 @@
-"""From the candidates' scores to probabilities, by how often such scores were right on the known texts."""
+"""From the candidates' scores to probabilities: which candidate, and whether any."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
+from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles
+from samehand.tasks.claims import ClaimScore
 
-_UNTESTED = 10.0, 1.0  # the weights where no known text can be left out; fitted on training authors
-_RATIO_SPREAD = 0.5  # how far the known texts may move the weight of the verifier's ratio from 1
+LN10 = float(np.log(10))
+FEATURES = ("stranger z", "score", "lead", "candidates", "offset")
+
+_USUAL_SCALE, _SCALE_SPREAD = 17.0, 0.5  # the median among training authors, and the spread of its logarithm
 
 
-def fit_sharpness(scores: Doubles, ratios: Doubles, authors: NDArray[np.intp]) -> Doubles:
-    """The weights, in a softmax, of left-out scores and of natural log ratios."""
+def fit_scale(scores: Doubles, authors: NDArray[np.intp]) -> float:
+    """The factor on left-out scores, in a softmax, that predicts their authors best (temperature scaling)."""
     if not len(authors):
-        return np.array(_UNTESTED)
-    spread = np.array([(scores - scores.mean(1, keepdims=True)).std() + 1e-12, 1])
-    evidence = np.dstack([scores, ratios]) / spread
+        return _USUAL_SCALE
     # Every author weighs the same, and targets are smoothed (Platt 1999): ten right of ten is not certainty.
-    weights, doubt = 1 / np.bincount(authors)[authors], 2 / (len(authors) + 2)
-    targets = np.eye(scores.shape[1])[authors] * (1 - doubt) + doubt / scores.shape[1]
+    weights, smoothing = 1 / np.bincount(authors)[authors], 2 / (len(authors) + 2)
+    targets = np.eye(scores.shape[1])[authors] * (1 - smoothing) + smoothing / scores.shape[1]
     targets *= (weights / weights.mean())[:, None]
 
-    def loss(fitted: Doubles) -> float:
-        prior = ((fitted[1] - 1) / _RATIO_SPREAD) ** 2 / 2
-        return float(prior - (targets * log_softmax(evidence @ fitted, axis=1)).sum())
+    def loss(log_factor: float) -> float:
+        likelihood = (targets * log_softmax(_USUAL_SCALE * np.exp(log_factor) * scores, axis=1)).sum()
+        return float((log_factor / _SCALE_SPREAD) ** 2 / 2 - likelihood)
 
-    return minimize(loss, np.ones(2), bounds=[(0, 20), (0, 2)]).x / spread
+    return float(_USUAL_SCALE * np.exp(minimize_scalar(loss, bounds=(-5, 4)).x))
 
 
-def tempered(chances: Doubles, tested: int) -> Doubles:
-    """No surer than the tests allow: by the rule of succession, or 99% on the verifier's word."""
-    doubt = 1 / max(tested + 2, 100)
-    return chances * (1 - doubt) + doubt / chances.shape[1]
+@dataclass(frozen=True)
+class OpenSetEvidence:
+    """That one of the candidates wrote each text, and no stranger. One row a text."""
+
+    baseline: Doubles  # the natural log odds, from the verifier's ratio for the likeliest candidate
+    features: Doubles
+
+    @classmethod
+    def of(
+        cls, leaders: Sequence[ClaimScore], probabilities: Doubles, scores: Doubles, stranger_z: Doubles
+    ) -> OpenSetEvidence:
+        """`probabilities` assume that a candidate wrote the text. `scores` are the likeliest one's."""
+        count = probabilities.shape[1]
+        ratio, trust = np.array([(one.log10_lr, one.trust) for one in leaders]).T
+        lead = np.log(count * probabilities.max(1))
+        # Each candidate stands for a stranger when left out, which takes more than three of them.
+        few = min(3 / count, 1)
+        similarities = (1 - few) * np.arcsinh(stranger_z / 2), few * np.arcsinh(scores)
+        columns = np.broadcast_arrays(*similarities, lead, np.log(count), 1)
+        # One rival says nothing of strangers, so with two candidates the verifier decides alone.
+        share = trust * max(1 - 2 / count, 0) ** 0.5
+        return cls(LN10 * ratio - lead, share[:, None] * np.column_stack(columns))
+
+    def log_odds(self, weights: Doubles) -> Doubles:
+        """From even odds beforehand."""
+        return self.baseline + self.features @ weights

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import clone
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.progress import Progress
-from samehand.tasks.attribution.candidates import Known
-from samehand.verifier.calibration import Doubles
+from samehand.tasks.attribution.candidates import Candidates
 
 _FOLDS = 5
 
@@ -22,12 +21,10 @@ class Classifier(Protocol):
         """One column an author, in sorted order."""
 
 
-def left_out_by(
-    classifier: Classifier, known: Known, tested: NDArray[np.intp], progress: Progress
-) -> dict[int, int]:
-    """The candidate that each tested text is given by a fit without its work. Works are dealt into folds."""
+def left_out_by(classifier: Classifier, known: Candidates, progress: Progress) -> dict[int, int]:
+    """The candidate that each tested text is given by a fit without its work. No work is in two folds."""
     guesses: dict[int, int] = {}
-    folds = np.full(len(known.texts), -1)
+    folds, tested = np.full(len(known.texts), -1), known.testable
     folds[tested] = np.unique(known.works[tested], return_inverse=True)[1] % _FOLDS
     for fold in range(folds.max() + 1):
         train, test = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)

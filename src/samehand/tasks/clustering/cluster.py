@@ -8,18 +8,26 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.special import expit
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.languages import ENGLISH, language_name
 from samehand.files import Collection
 from samehand.progress import Progress, silent
 from samehand.tasks.clustering.distances import FeatureTable, style_table
-from samehand.tasks.clustering.joins import Joins
+from samehand.tasks.clustering.joins import FEATURES, Joins
 from samehand.tasks.clustering.tree import Tree
-from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import Printed, counted
-from samehand.tasks.texts import CHARACTERS, as_collection, reading_notes, without_copies
+from samehand.tasks.ratios import task_weights
+from samehand.tasks.texts import (
+    CHARACTERS,
+    as_collection,
+    languages_of,
+    main_language,
+    path_name,
+    reading_notes,
+    without_copies,
+)
 from samehand.text import normalise
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.storage import ModelSource, load_model
 
 MOST_TEXTS = 2000
@@ -66,7 +74,7 @@ class Clustering(Printed):
         for members, chance in zip(self.tree.members[self.tree.size :], self.chances, strict=True):
             if len({self.clusters[member] for member in members}) == 1:
                 inner[self.clusters[members[0]] - 1].append(chance)
-        return [min(own, default=None) for own in inner]
+        return [min(joins, default=None) for joins in inner]
 
     @property
     def map(self) -> Doubles:
@@ -152,7 +160,7 @@ def cluster(
     distances = table.distances()
     tree = Tree.of(distances, table.linkage)
     joins = Joins.of(tree, distances, given.texts, chosen, progress)
-    gains = joins.gains(chosen.task_weights("joins"))
+    gains = joins.log_odds(task_weights(chosen, "joins", FEATURES))
 
     plain = [normalise(text) for text in given.texts]
     for join, members in enumerate(tree.members[tree.size :]):
@@ -202,7 +210,7 @@ def _cautions(
     if short := listed([len(text) < _FEW_WORDS * CHARACTERS for text in texts]):
         yield f"Too short to place with any confidence: {short}."
     left = without_copies([text[:20_000] for text in texts])[0]
-    if copies := listed([2 * len(own) < len(text[:20_000]) for own, text in zip(left, texts, strict=True)]):
+    if copies := listed([2 * len(rest) < len(text[:20_000]) for rest, text in zip(left, texts, strict=True)]):
         yield f"Mostly a copy of other text, and placed by that and not by style: {copies}."
     if np.median(trust) < 0.5 and not (short or copies):
         yield (

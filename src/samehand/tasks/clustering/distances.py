@@ -6,16 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from samehand.array_types import Doubles
 from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
-from samehand.tasks.attribution.candidates import Pieces
-from samehand.verifier.calibration import Doubles
+from samehand.tasks.vectors import FeatureCounter
 
-# The weight of each family, and how many of its commonest features count. Chosen on English books.
-FAMILIES = {"habit pairs": 1.0, "outlines": 0.5, "words": 1.0, "word pairs": 1.0, "4 letters": 1.0}
-ENCODER = 0.15
-_COMMONEST = 5000
+# Each view's weight, and how many of its commonest features count. Chosen on training authors' books.
+_WEIGHTS, _ENCODER = {"words": 1.0, "patterns": 1.5, "letters": 1.0}, 0.15
+_COMMONEST = 10_000
 _BLOCKS = 50
 
 
@@ -43,7 +42,7 @@ class FeatureTable:
                 yield FeatureTable(self.values[:, rng.integers(width, size=width)], self.metric).distances()
             return
         # Drawing random blocks of features gives the same spread, with no more products to work out.
-        blocks = (self.values[:, own] for own in np.array_split(rng.permutation(width), _BLOCKS))
+        blocks = (self.values[:, columns] for columns in np.array_split(rng.permutation(width), _BLOCKS))
         products = np.array([block @ block.T for block in blocks], np.float32)
         for uses in rng.multinomial(_BLOCKS, np.full(_BLOCKS, 1 / _BLOCKS), count):
             total = np.tensordot(uses.astype(np.float32), products, 1)
@@ -60,18 +59,14 @@ class FeatureTable:
 def style_table(
     texts: Sequence[str], extractor: FeatureExtractor, english: bool, progress: Progress
 ) -> FeatureTable:
-    """Cosine Delta, over more kinds of feature than words."""
-    read = Pieces(texts, extractor, english, True, progress)
-    blocks = [
-        weight**0.5 * _standardised(read.sums @ read.counts.families[name])
-        for name, weight in FAMILIES.items()
-    ]
-    encodings = read.means @ read.counts.encodings
-    return FeatureTable(np.hstack([*blocks, ENCODER**0.5 * unit(encodings - encodings.mean(0))]))
+    """Cosine Delta, over more kinds of feature than words. Names and numbers are masked."""
+    counts = FeatureCounter.fit(texts, extractor, english=english).count([[text] for text in texts], progress)
+    blocks = [weight**0.5 * _standardised(counts.views[name]) for name, weight in _WEIGHTS.items()]
+    return FeatureTable(np.hstack([*blocks, _ENCODER**0.5 * unit(counts.styles - counts.styles.mean(0))]))
 
 
 def _standardised(counts: csr_array) -> Floats:
-    """Z-scores of the roots of the rates. Features that most texts have come first, which keeps names out."""
+    """Z-scores of the roots of the rates. Features that most texts have come first."""
     found, places, spread = np.unique(counts.indices, return_inverse=True, return_counts=True)
     order = np.lexsort((-np.bincount(places, counts.data), -spread))[:_COMMONEST]
     common = found[order[spread[order] > 1]]

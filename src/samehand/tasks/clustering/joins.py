@@ -5,24 +5,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samehand.array_types import Doubles
 from samehand.progress import Progress
 from samehand.tasks.clustering.tree import Tree
-from samehand.tasks.ratios import ratios
-from samehand.tasks.texts import evenly, sample
-from samehand.verifier.calibration import Doubles
+from samehand.tasks.ratios import style_ratios
+from samehand.tasks.texts import sample
 from samehand.verifier.model import Model
 
-FEATURES = ("ratio", "standing", "tightness", "isolation", "branch size", "texts", "offset")
+FEATURES = ("ratio", "similarity", "isolation", "branch size", "texts", "offset")
 _WORDS = 3000
-_LARGE = 12  # texts; the weights were fitted to no larger groups, and are not stretched past them
-_RELUCTANCE = 0.5  # in log10: with no collection to go by, a slight leaning is too little to group two texts
+_LARGEST = 12, 48  # texts in a branch and in a collection, to which the weights were fitted
+_PRIOR = -0.5  # log10 odds: with no collection to go by, a slight leaning is too little to group two texts
 
 
 @dataclass(frozen=True)
 class Joins:
     """One row a join."""
 
-    alone: Doubles  # the verifier's own natural log odds
+    baseline: Doubles  # the natural log odds by the verifier alone, as far as the texts are few
     features: Doubles
     trust: Doubles
 
@@ -31,56 +31,32 @@ class Joins:
         cls, tree: Tree, distances: Doubles, texts: Sequence[str], model: Model, progress: Progress
     ) -> Joins:
         """The verifier compares single texts: branches of mixed authors would agree, by averaging out."""
-        crossing = [
-            (join, *pair)
-            for join, (left, right) in enumerate(tree.children)
-            for pair in _typical_pairs(tree.members[left], tree.members[right], distances)
-        ]
-        sides, joins = [sample([text], _WORDS) for text in texts], [join for join, *_ in crossing]
-        found = ratios([(sides[first], sides[second]) for _, first, second in crossing], model, progress)
-        cautious, plain, trust = (
-            np.bincount(joins, values) / np.bincount(joins)
-            for values in (found.cautious, found.plain * found.trust, found.trust)
-        )
+        sides, pairs = [sample([text], _WORDS) for text in texts], []
+        for here, there in tree.sides:
+            median = np.argsort(distances[np.ix_(here, there)], axis=None)[len(here) * len(there) // 2]
+            pairs.append((sides[here[median // len(there)]], sides[there[median % len(there)]]))
+        ratios = style_ratios(pairs, model, progress)
         # A few texts are no cohort: two of them are bound to be nearest.
-        many = max(tree.size - 3, 0) / (tree.size + 1)
-        features = many * np.column_stack([plain, shape_features(tree, distances)])
-        return cls(np.log(10) * (1 - many) * (cautious - _RELUCTANCE), features, trust)
+        share = max(tree.size - 3, 0) / (tree.size + 1)
+        features = share * np.column_stack([ratios.raw_llr, _cohort_features(tree, distances)])
+        return cls(np.log(10) * (1 - share) * (ratios.log10_lr + _PRIOR), features, ratios.trust)
 
-    def gains(self, weights: Doubles) -> Doubles:
-        """The natural log odds of one author."""
-        return self.alone + self.features @ weights
+    def log_odds(self, weights: Doubles) -> Doubles:
+        """Of one author, for a text from each branch."""
+        return self.baseline + self.features @ weights
 
 
-def shape_features(tree: Tree, distances: Doubles) -> Doubles:
-    """What the rest of the collection says of each join: the `FEATURES` after the ratio."""
-    size = tree.size
-    others = distances[~np.eye(size, dtype=bool)].reshape(size, -1)
-    middle = np.median(others, 1)
-    spread = np.median(np.abs(others - middle[:, None])) * 1.48 + 1e-6
-    nearness = ((middle + middle[:, None]) / 2 - distances) / spread
-    np.fill_diagonal(nearness, 0)
-
-    rows, inner = [], np.full(2 * size - 1, np.nan)
-    for node, (left, right) in enumerate(tree.children, size):
-        here, there = tree.members[left], tree.members[right]
-        inner[node] = across = nearness[np.ix_(here, there)].mean()
-        within = inner[[left, right]]
-        outside = np.delete(nearness[here + there].mean(0), here + there)
+def _cohort_features(tree: Tree, distances: Doubles) -> Doubles:
+    """The `FEATURES` after the ratio, from similarities that are normalised on the collection (S-norm)."""
+    others = distances[~np.eye(tree.size, dtype=bool)].reshape(tree.size, -1)
+    spread = (others.std(1) + np.median(others.std(1))) / 2 + 1e-6
+    scores = (np.median(others, 1) - distances) / spread
+    scores, rows = (scores + scores.T) / 2, []
+    for here, there in tree.sides:
+        across = scores[np.ix_(here, there)].mean()
+        nearest = np.sort(np.delete(scores[here + there].mean(0), here + there))[-2:]
+        sizes = np.minimum([len(here + there), tree.size], _LARGEST)
         rows.append(
-            [
-                np.arcsinh(across / 2),
-                0.0 if np.isnan(within).all() else np.arcsinh(across - np.nanmin(within)),
-                np.arcsinh(across - np.sort(outside)[-2:].mean()) if len(outside) else 0.0,
-                np.log(min(len(here + there), _LARGE)),
-                np.log(min(size, 4 * _LARGE)),
-                1.0,
-            ]
+            [*np.arcsinh([across, across - nearest.mean() if len(nearest) else 0]), *np.log(sizes), 1]
         )
     return np.array(rows)
-
-
-def _typical_pairs(here: list[int], there: list[int], distances: Doubles) -> list[tuple[int, int]]:
-    """A near pair across a join and a far one: the quartiles, which the texts' order cannot change."""
-    order = np.argsort(distances[np.ix_(here, there)], axis=None, kind="stable")
-    return [(here[order[at] // len(there)], there[order[at] % len(there)]) for at in evenly(len(order), 2)]

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
+from samehand.array_types import Doubles
 from samehand.files import printable
-from samehand.verifier.calibration import Doubles
 
 LINKAGES = "ward.D", "ward.D2", "average", "complete", "single"  # by their names in R's hclust
 
@@ -48,6 +48,11 @@ class Tree:
         for left, right in self.children:
             members.append(members[left] + members[right])
         return members
+
+    @cached_property
+    def sides(self) -> list[tuple[list[int], list[int]]]:
+        """The texts on the two branches of each join."""
+        return [(self.members[left], self.members[right]) for left, right in self.children]
 
     def support(self, others: Iterable[Tree]) -> Doubles:
         """For each join, the share of other trees that have exactly its texts on one branch."""

@@ -24,10 +24,17 @@ from samehand.tasks.claims import (
     score_claims,
     with_authors,
 )
-from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.screening.copying import shared_passages
 from samehand.tasks.screening.result import MACHINE, Rate, Screened, Screening
-from samehand.tasks.texts import as_collection, as_known, evenly, reading_notes
+from samehand.tasks.texts import (
+    as_collection,
+    as_known,
+    evenly,
+    languages_of,
+    main_language,
+    path_name,
+    reading_notes,
+)
 from samehand.verifier.calibration import DECISIVE, OVERLAP
 from samehand.verifier.comparison import verdict
 from samehand.verifier.population.reading import works_of
@@ -38,10 +45,10 @@ Scorer = Callable[[Sequence[Claim], str], list[ClaimScore]]
 
 _MOST_TRIALS, _FEWEST_TRIALS = 150, 30  # of each kind
 _TRIAL_CHARACTERS = 1_500_000  # of each kind, which keeps the check to a few seconds
-_RIVAL_ODDS = 0.3  # in log10: a rival must be twice as likely as a stranger, who beforehand equals them all
+_RIVAL_SHARE = 0.5  # of the classmates' number: the ratio that names one. Chosen on bloggers and reviewers
 _FEW_WORDS = 150
 _NO_DETECTOR = "A person's formal writing often reads like the machine's too, so this shows no use of one."
-_DOUBTS = {
+_NOVELTY_CAUTIONS = {
     TWO_LANGUAGES: "It is not in the language of their earlier work, so style cannot be compared.",
     UNLIKE: "It or their earlier work is unlike the other writers', so those counted for little.",
     "registers": "It is another kind of writing than their earlier work.",
@@ -90,23 +97,23 @@ def screen(
         Screened(document, author, "inconclusive", 0.0, len(text.split()), 0, 0)
         for document, author, text in zip(asked.documents, authors, asked.texts, strict=True)
     ]
-    for at, (row, own) in enumerate(zip(rows, scores, strict=True)):
+    for at, (row, fit) in enumerate(zip(rows, scores, strict=True)):
         rival, rival_log10_lr = rivals.get(at, (None, None))
         texts[row] = Screened(
             asked.documents[row],
             authors[row],
-            verdict(own.log10_lr),
-            own.log10_lr,
-            own.words,
+            verdict(fit.log10_lr),
+            fit.log10_lr,
+            fit.words,
             len(claims[at].known),
-            own.known_words,
+            fit.known_words,
             rival,
             rival_log10_lr,
-            (*_cautions(own), *[_NO_DETECTOR] * (rival == MACHINE)),
+            (*_cautions(fit), *[_NO_DETECTOR] * (rival == MACHINE)),
         )
 
-    honest, swapped = (score(own, "Checking on this group") for own in _trials(claims, earlier))
-    false_flags = Rate(sum(own.log10_lr <= -DECISIVE for own in honest), len(honest))
+    honest, swapped = (score(trials, "Checking on this group") for trials in _trials(claims, earlier))
+    false_flags = Rate(sum(fit.log10_lr <= -DECISIVE for fit in honest), len(honest))
     shared, notes = shared_passages(asked, given, chosen.extractor.lexicon, templates)
     language = main_language(
         languages_of([claims[at].text for at in evenly(len(claims), 15)], chosen.extractor)
@@ -115,7 +122,7 @@ def screen(
         texts=tuple(sorted(texts, key=lambda text: (text.log10_lr, text.document))),
         shared=tuple(shared),
         false_flags=false_flags,
-        misses=Rate(sum(own.log10_lr > -DECISIVE for own in swapped), len(swapped)),
+        misses=Rate(sum(fit.log10_lr > -DECISIVE for fit in swapped), len(swapped)),
         population=population_name(chosen),
         cautions=(*_too_many(scores, false_flags), *cautions, *notes),
         path=path_name(language),
@@ -150,11 +157,11 @@ def _unified(new: Collection, known: Collection) -> tuple[Collection, Collection
 def _cautions(score: ClaimScore) -> Iterator[str]:
     if score.copied >= OVERLAP:
         yield f"It overlaps their earlier work word for word ({score.copied:.0%}). That was left out."
-    if min(score.words, score.known_words) < _FEW_WORDS and score.doubt != TWO_LANGUAGES:
+    if min(score.words, score.known_words) < _FEW_WORDS and score.flag != TWO_LANGUAGES:
         side = "It has" if score.words <= score.known_words else "Their earlier work has"
         yield f"{side} only {min(score.words, score.known_words)} words to go by."
-    elif score.doubt:
-        yield _DOUBTS.get(score.doubt, "It or their earlier work is not ordinary prose.")
+    elif score.flag:
+        yield _NOVELTY_CAUTIONS.get(score.flag, "It or their earlier work is not ordinary prose.")
 
 
 def _rivals(
@@ -162,16 +169,16 @@ def _rivals(
 ) -> dict[int, tuple[str, float]]:
     """For texts that lean away from their claimed author, another author who clearly fits."""
     likeliest = {}
-    for at, (claim, own) in enumerate(zip(claims, scores, strict=True)):
+    for at, (claim, claimed) in enumerate(zip(claims, scores, strict=True)):
         others = {
-            name: fit for name, fit in own.fits.items() if name in earlier and name not in claim.without
+            name: fit for name, fit in claimed.fits.items() if name in earlier and name not in claim.without
         }
-        if own.log10_lr < 0 and others and max(others.values()) > 0:
+        if claimed.log10_lr < 0 and others and max(others.values()) > 0:
             likeliest[at] = max(others, key=others.__getitem__)
     tried = [Claim(claims[at].text, earlier[name], (name,)) for at, name in likeliest.items()]
-    needed = max(np.log10(max(len(earlier) - 1, 1)) + _RIVAL_ODDS, DECISIVE)
+    needed = np.log10(max(_RIVAL_SHARE * (len(earlier) - 1), 10**DECISIVE))
     found = zip(likeliest.items(), score(tried, "Trying other authors"), strict=True)
-    return {at: (name, own.log10_lr) for (at, name), own in found if own.log10_lr >= needed}
+    return {at: (name, fit.log10_lr) for (at, name), fit in found if fit.log10_lr >= needed}
 
 
 def _like_machine(
@@ -186,12 +193,12 @@ def _like_machine(
     All the new texts share the machine's task, so what the usual one has in common with it is taken off.
     """
     tried = [replace(claim, known=answers) for claim in claims]
-    ratios = np.array([own.unguarded for own in score(tried, "Trying the machine's answers")])
+    ratios = np.array([fit.population_llr for fit in score(tried, "Trying the machine's answers")])
     ratios -= max(float(np.median(ratios)), 0)
     return {
         at: (MACHINE, float(ratio))
-        for at, (ratio, own) in enumerate(zip(ratios, scores, strict=True))
-        if own.log10_lr < 0 and ratio >= max(DECISIVE, rivals.get(at, ("", 0))[1])
+        for at, (ratio, fit) in enumerate(zip(ratios, scores, strict=True))
+        if fit.log10_lr < 0 and ratio >= max(DECISIVE, rivals.get(at, ("", 0))[1])
     }
 
 
@@ -199,9 +206,12 @@ def _trials(claims: Sequence[Claim], earlier: Mapping[str, list[str]]) -> tuple[
     """Earlier texts against their author's others, and new texts against another author's."""
     rng, names = np.random.default_rng(0), sorted(earlier)
     honest = [
-        [Claim(own[at], own[:at] + own[at + 1 :], (name,)) for at in rng.permutation(len(own))[:_MOST_TRIALS]]
+        [
+            Claim(texts[at], texts[:at] + texts[at + 1 :], (name,))
+            for at in rng.permutation(len(texts))[:_MOST_TRIALS]
+        ]
         for name in names
-        if len(own := earlier[name]) > 1
+        if len(texts := earlier[name]) > 1
     ]
     swapped: dict[str, list[Claim]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: (claim.without, claim.text)):
@@ -221,7 +231,7 @@ def _in_turn(by_author: Sequence[Sequence[Claim]]) -> list[Claim]:
 
 def _too_many(scores: Sequence[ClaimScore], false_flags: Rate) -> list[str]:
     flagged, chance = (
-        sum(own.log10_lr <= -DECISIVE for own in scores),
+        sum(fit.log10_lr <= -DECISIVE for fit in scores),
         (false_flags.count + 1) / (false_flags.trials + 20),
     )
     if flagged < 0.25 * len(scores) or bdtrc(flagged - 1, len(scores), chance) > 0.01:

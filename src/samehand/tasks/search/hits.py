@@ -22,6 +22,7 @@ class Hit:
     chance_hits: float  # how many strangers would score as high, at most, in a collection of this size
     copied: float  # the share of words that the two have in common runs, which are left out
     documents: int = 1  # how many were pooled
+    score: float = 0.0  # by which it was chosen: `log10_lr` plus its similarity against the collection
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,10 @@ class Hits(Printed, Sequence[Hit]):
 
     def lines(self) -> Iterator[str]:
         searched = counted(self.searched, "author" if self.by_author else "text")
-        for query, own in groupby(self.hits, lambda hit: hit.query):
+        for query, hits in groupby(self.hits, lambda hit: hit.query):
             yield f"{query}, against {searched}"
             yield f"  {'log10 LR':>8}  {'By chance':>9}  {'Probability':>11}  {'Verdict':12}  Who or what"
-            for hit in own:
+            for hit in hits:
                 chance = f"{hit.chance_hits:,.0f}" if hit.chance_hits >= 10 else f"{hit.chance_hits:.2g}"
                 figures = (
                     f"{hit.log10_lr:+8.2f}  {chance:>9}  {percent(hit.probability):>11}  {hit.verdict:12}"

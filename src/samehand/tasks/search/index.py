@@ -141,8 +141,8 @@ class Index:
         return snapshot
 
     def _check_model(self, snapshot: Snapshot) -> None:
-        own = snapshot.contents.former_model, *map(fingerprint, {snapshot.model, successor(snapshot)})
-        if self._expected not in own:
+        accepted = snapshot.contents.former_model, *map(fingerprint, {snapshot.model, successor(snapshot)})
+        if self._expected not in accepted:
             raise SamehandError(
                 f"{display_name(self.folder)}: this index was made with another model, and cannot mix two.\n"
                 "Leave the model out to use the index's own, or build the index again with this one."

@@ -43,7 +43,7 @@ class Nearest:
         def search(at: int) -> tuple[Floats, NDArray[np.int64]]:
             products = session.run(None, {"keys": self._shards[at], "queries": asked})[0].T
             kept = min(count // shards + 1, len(self._shards[at]))
-            rows = np.stack([np.argpartition(own, -kept)[-kept:] for own in products])
+            rows = np.stack([np.argpartition(row, -kept)[-kept:] for row in products])
             return np.take_along_axis(products, rows, 1).astype(np.float32), rows * shards + at
 
         with ThreadPoolExecutor(min(cores(), shards)) as pool:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Doubles
 from samehand.features.encoder import Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, TextFeatures
 from samehand.features.sparse import over_rows
-from samehand.verifier.calibration import Doubles, by_length
+from samehand.verifier.calibration import by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import UNKNOWN_WORDS, PairFeatures
 
@@ -26,23 +27,21 @@ _PATTERNS = 96
 class Sketches:
     """One row a text, beside its key."""
 
-    patterns: NDArray[np.uint16]  # its weightiest habits
+    patterns: NDArray[np.uint16]  # its strongest habits
     strengths: NDArray[np.uint8]
-    figures: (
-        Floats  # words, trust, leaning, the style vector's square, steadiness, and the unit of `strengths`
-    )
+    figures: Floats  # words, trust, bias, the style vector's square, steadiness, and the unit of `strengths`
 
     @classmethod
     def of(cls, profiles: TextFeatures, model: Model) -> tuple[Keys, Sketches]:
-        own, trust = profiles.habits.own, _trust(profiles, model)
-        rows = np.repeat(np.arange(len(profiles)), np.diff(own.indptr))
-        units = np.maximum(over_rows(np.maximum, own.data, own.indptr), 1e-9) / 255
+        habits, trust = profiles.habits.own, _trust(profiles, model)
+        rows = np.repeat(np.arange(len(profiles)), np.diff(habits.indptr))
+        units = np.maximum(over_rows(np.maximum, habits.data, habits.indptr), 1e-9) / 255
         # One sort puts each row's strongest first.
         cells = np.sort(
-            rows << 24 | (255 - np.rint(own.data / units[rows]).astype(np.int64)) << 16 | own.indices
+            rows << 24 | (255 - np.rint(habits.data / units[rows]).astype(np.int64)) << 16 | habits.indices
         )
-        places = own.indptr[:-1, None] + np.arange(_PATTERNS)
-        kept = np.append(cells, 255 << 16).take(np.where(places < own.indptr[1:, None], places, -1))
+        places = habits.indptr[:-1, None] + np.arange(_PATTERNS)
+        kept = np.append(cells, 255 << 16).take(np.where(places < habits.indptr[1:, None], places, -1))
         squares, steadiness = (profiles.style**2).sum(1), profiles.habits.steadiness
         figures = np.column_stack([profiles.words, trust, profiles.bias, squares, steadiness, units])
         sketches = cls(kept.astype(np.uint16), ~(kept >> 16).astype(np.uint8), figures.astype(np.float32))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from samehand.errors import SamehandError
+from samehand.tasks.search.cohort import Cohort
 from samehand.tasks.search.folder import Contents, noticing_damage, read_contents
 from samehand.tasks.search.nearest import Nearest
 from samehand.tasks.search.segments import Hashes, Record, SegmentFile
@@ -18,6 +19,8 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model
 
 Rows = NDArray[np.int64]
+
+_COHORT, _COHORT_TEXT = 200, 3000  # texts, and the characters of each
 
 
 class Snapshot:
@@ -65,6 +68,14 @@ class Snapshot:
         return np.concatenate([np.zeros(0, np.uint64), *self._arrays(column)])
 
     @cached_property
+    def cohort(self) -> Cohort:
+        """The texts whose names have the lowest hashes, so that the order of adding them does not matter."""
+        hashes = self.hashes("documents")
+        rows = np.argpartition(hashes, min(_COHORT, len(self)) - 1)[:_COHORT]
+        records = self.records(rows[np.argsort(hashes[rows])])
+        return Cohort([record.text[:_COHORT_TEXT] for record in records], self.model.extractor)
+
+    @cached_property
     def nearest_texts(self) -> Nearest:
         return Nearest(self._arrays("keys"), len(self))
 
@@ -88,8 +99,10 @@ class Snapshot:
         author_of[np.concatenate(self.authors)] = np.repeat(np.arange(len(sizes)), sizes)
         for first, keys in zip(self._firsts, self._arrays("keys"), strict=False):
             means = np.zeros((len(sizes) + 1, keys.shape[1]), np.float32) if means is None else means
-            own, which = np.unique(author_of[first : first + len(keys)], return_inverse=True)
-            means[own] += csr_array((np.ones(len(keys), np.float32), (which, np.arange(len(keys))))) @ keys
+            authors, which = np.unique(author_of[first : first + len(keys)], return_inverse=True)
+            means[authors] += (
+                csr_array((np.ones(len(keys), np.float32), (which, np.arange(len(keys))))) @ keys
+            )
         assert means is not None
         return Nearest([np.rint(means[:-1] / sizes[:, None]).astype(np.int8)], len(sizes))
 

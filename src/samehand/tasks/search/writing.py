@@ -115,7 +115,9 @@ def without_texts(
     files, left = [], 0
     for done, (file, segment) in enumerate(zip(index.contents.segments, index.segments, strict=True), 1):
         with noticing_damage(index.folder):
-            kept = ~np.logical_or(*(np.isin(segment.array(column), own) for column, own in hashes.items()))
+            kept = ~np.logical_or(
+                *(np.isin(segment.array(column), unwanted) for column, unwanted in hashes.items())
+            )
             left += int(kept.sum())
             if kept.all():
                 files.append(file)
@@ -168,7 +170,7 @@ def check_nothing_lost(folder: Path, earlier: Sequence[str], later: Sequence[str
 
 def _check_kept(folder: Path, files: Iterable[str], given: Hashes) -> None:
     """A damaged segment is passed over, as the build may yet repair it."""
-    stored = [own for file in files if (own := _text_hashes(folder / file)) is not None]
+    stored = [hashes for file in files if (hashes := _text_hashes(folder / file)) is not None]
     if stored and (lost := int(np.isin(np.concatenate(stored), given, invert=True).sum())):
         raise _would_discard(folder, f"it holds an index, and the new input lacks {lost:,} of its texts.")
 
@@ -220,7 +222,7 @@ def _packed(model: Model, records: Sequence[Record]) -> bytes:
         return {"keys": keys, **vars(sketches)}
 
     return pack(
-        records, list(in_batches(columns, records, lambda own: model.extractor.effort * len(own.text)))
+        records, list(in_batches(columns, records, lambda record: model.extractor.effort * len(record.text)))
     )
 
 
@@ -257,7 +259,7 @@ def _joined(folder: Path, files: list[str]) -> tuple[str, ...]:
         for part in in_parts(small, small.__getitem__):
             segments = [SegmentFile(folder / file) for file in part]
             records = [record for segment in segments for record in segment.records()]
-            joined.append(_rewritten(folder, records, [own.columns(slice(None)) for own in segments]))
+            joined.append(_rewritten(folder, records, [segment.columns(slice(None)) for segment in segments]))
     return (*(file for file in files if file not in small), *joined)
 
 

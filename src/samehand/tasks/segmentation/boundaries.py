@@ -1,108 +1,91 @@
-"""What the two sides of each paragraph break say about a change of author there."""
+"""How much the two sides of each paragraph break differ, against the rest of the document."""
 
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
+from samehand.array_types import Doubles
+from samehand.features.languages import ENGLISH
 from samehand.features.sparse import count_rows
 from samehand.progress import Progress, silent
-from samehand.tasks.ratios import ratios
+from samehand.tasks.ratios import StyleRatios, style_ratios
 from samehand.tasks.segmentation.paragraphs import narration
-from samehand.tasks.texts import CHARACTERS
+from samehand.tasks.texts import CHARACTERS, languages_of, main_language, pieces
+from samehand.tasks.vectors import FeatureCounter, Tfidf
 from samehand.text import Shape, normalise, tokenise
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.model import Model
 
+Places = NDArray[np.intp]
+Windows = NDArray[np.intp]  # rows of three boundaries: the start of the text before, the place, and the end
+
+WIDE, NEAR, NEXT = 1500, 200, 30  # the words on each side that are compared
+_MEASURES = "patterns", "encoder", "dialogue", "cohesion", "names"
 FEATURES = (
-    "wide ratio",
-    "narration ratio",
-    "near ratio",
-    "next ratio",
-    "dialogue gap",
-    "near dialogue gap",
-    "wide cohesion",
-    "near cohesion",
-    "next cohesion",
-    "shared names",
+    *(f"{reach} {measure}" for reach in ("wide", "near", "next") for measure in _MEASURES),
     "length",
     "length squared",
 )
-WIDE, _NEAR, _NEXT = 1500, 200, 30  # the words on each side that are compared
-_STEPS, _LONGEST_STEP = 30, 300  # wide windows change slowly, so their ratios are interpolated
+_SHRINKAGE = 50  # words on each side, as which the document's mean similarity counts
+_BLOCK = 300  # breaks whose similarities are worked out together
 
 
 class Boundaries:
     """Boundary `i` is the start of paragraph `i`. No window reaches past the stretch that is asked about."""
 
     def __init__(self, paragraphs: Sequence[str], model: Model, progress: Progress = silent) -> None:
-        self.paragraphs, self.model, self._progress = [normalise(p) for p in paragraphs], model, progress
-        self._told = [narration(paragraph) for paragraph in self.paragraphs]
+        self.paragraphs, self.model = [normalise(paragraph) for paragraph in paragraphs], model
+        self.languages = languages_of(pieces(" ".join(self.paragraphs), 300), model.extractor)
         tokens = tokenise(self.paragraphs)
         words = np.flatnonzero(tokens.is_word)
         self.starts = np.searchsorted(words, tokens.bounds)  # the words before each boundary
-        self._lengths = np.cumsum(
-            [[0, 0], *([len(a), len(b)] for a, b in zip(self.paragraphs, self._told, strict=True))], 0
-        )
+        self._characters = np.cumsum([(0, 0), *((len(p), len(narration(p))) for p in self.paragraphs)], 0)
         kinds, columns = np.unique(tokens.hashes[words], return_inverse=True)
         self._uses = count_rows(tokens.owners[words], columns, (len(paragraphs), len(kinds)))
         small = tokens.shapes[words] == Shape.LOWER
         inside = tokens.is_word[words - 1] & (tokens.ends - tokens.starts > 2)[words]
         self._is_name = (np.bincount(columns, small) == 0) & (np.bincount(columns, inside) > 0)
-        self._ratios: dict[tuple[bool, int, int, int], tuple[float, float]] = {}
         self._cohesion = cache(self._cohesion_of)
 
-    def features(
-        self, first: int, stop: int, places: NDArray[np.intp] | None = None, widest: int = WIDE
-    ) -> tuple[Doubles, Doubles]:
-        """For the boundaries inside these paragraphs, or some, the `FEATURES` and the trust in them."""
-        places = np.arange(first + 1, stop) if places is None else places
-        wide, near, next_ = (self._windows(places, first, stop, reach) for reach in (widest, _NEAR, _NEXT))
-        at = self.starts[places]
-        step = min(max((self.starts[stop] - self.starts[first]) // _STEPS, 1), _LONGEST_STEP)
-        grid = np.union1d(np.unique(at // step, return_index=True)[1], [len(places) - 1])
-        spaced = [self._measure(wide[grid], told) for told in (False, True)]
-        ratio, told, trust = (
-            np.interp(at, at[grid], v) for v in (spaced[0][:, 0], spaced[1][:, 0], spaced[0][:, 1])
+        english = main_language(self.languages) == ENGLISH
+        counter = FeatureCounter.fit(self.paragraphs, model.extractor, english=english)
+        counts = counter.count([[paragraph] for paragraph in self.paragraphs], progress)
+        patterns = Tfidf.fit(counts.views, {"patterns": 1}, ["patterns"]).transform(counts.views)["patterns"]
+        sizes = np.diff(self.starts).clip(1)
+        roots = np.sqrt(sizes)[:, None]
+        self._patterns = _Kernel(
+            csr_array(patterns[:, np.unique(patterns.indices)] * roots), sizes, _SHRINKAGE
         )
-        cohesion = np.array(
-            [[self._cohesion(*window) for window in own.tolist()] for own in (wide, near, next_)]
-        )
-        sides = np.maximum(np.diff(self.starts[wide]), 1)
-        length = np.log(2 / (1 / sides).sum(1) / 400)
-        columns = [
-            ratio,
-            told,
-            *(self._measure(windows, False)[:, 0] for windows in (near, next_)),
-            *map(self._dialogue_gap, (wide, near)),
-            *cohesion[..., 0],
-            cohesion[0, :, 1],
-            length,
-            length**2,
-        ]
-        return np.column_stack(columns), trust
+        self._styles = _Kernel(counts.styles * roots, roots[:, 0], _SHRINKAGE**0.5)
 
-    def _windows(self, places: NDArray[np.intp], first: int, stop: int, reach: int) -> NDArray[np.intp]:
-        """Rows of three boundaries: the start of the text before, the place, the end of the text after."""
+    def features(self, first: int, stop: int, places: Places, widest: int = WIDE) -> Doubles:
+        """The `FEATURES` of some boundaries inside these paragraphs."""
+        columns = []
+        for windows in (self.windows(first, stop, places, reach) for reach in (widest, NEAR, NEXT)):
+            characters = np.diff(self._characters[windows], axis=1)
+            columns += [
+                np.subtract(*np.log(self._patterns.means(windows) + 1e-9)),
+                np.subtract(*self._styles.means(windows)),
+                np.abs(np.diff(characters[..., 1] / characters[..., 0].clip(1)))[:, 0],
+                *np.transpose([self._cohesion(*window) for window in windows.tolist()]),
+            ]
+        sides = np.diff(self.starts[self.windows(first, stop, places, widest)]).clip(1)
+        length = np.log(2 / (1 / sides).sum(1) / 400)
+        return np.column_stack([*columns, length, length**2])
+
+    def ratios(self, windows: Windows) -> StyleRatios:
+        """The verifier's, between the two sides of each window."""
+        texts, most = self.paragraphs, int(2 * WIDE * CHARACTERS)
+        pairs = [([" ".join(texts[a:b])[-most:]], [" ".join(texts[b:c])[:most]]) for a, b, c in windows]
+        return style_ratios(pairs, self.model)
+
+    def windows(self, first: int, stop: int, places: Places, reach: int = WIDE) -> Windows:
         before = np.searchsorted(self.starts, self.starts[places] - reach, "right") - 1
         after = np.searchsorted(self.starts, self.starts[places] + reach)
         return np.column_stack([before.clip(first, places - 1), places, after.clip(places + 1, stop)])
-
-    def _measure(self, windows: NDArray[np.intp], told: bool) -> Doubles:
-        """Each window's log10 ratio and trust. Narration against dialogue is a doubt, and so shrinks it."""
-        texts, most = self._told if told else self.paragraphs, int(2 * WIDE * CHARACTERS)
-        keys = [(told, before, place, after) for before, place, after in windows.tolist()]
-        new = [key for key in keys if key not in self._ratios]
-        pairs = [([" ".join(texts[a:b])[-most:]], [" ".join(texts[b:c])[:most]]) for _, a, b, c in new]
-        found = ratios(pairs, self.model, self._progress)
-        self._ratios |= zip(new, zip(found.plain * found.trust, found.trust, strict=True), strict=True)
-        return np.array([self._ratios[key] for key in keys])
-
-    def _dialogue_gap(self, windows: NDArray[np.intp]) -> Doubles:
-        lengths = np.diff(self._lengths[windows], axis=1)
-        return np.abs(np.diff(lengths[..., 1] / np.maximum(lengths[..., 0], 1)))[:, 0]
 
     def _cohesion_of(self, before: int, place: int, after: int) -> tuple[float, float]:
         """Whether seldom used words, and names, recur across the break as often as chance would have them."""
@@ -118,3 +101,34 @@ class Boundaries:
             float(np.log((both @ seldom + 2) / (expected @ seldom + 2))),
             float(np.log((np.sum(both & names) + 0.5) / (expected @ names + 0.5))),
         )
+
+
+class _Kernel:
+    """The terms of a kernel change-point statistic (Harchaoui and Cappé 2007). One row a paragraph."""
+
+    def __init__(self, vectors: Any, weights: NDArray[Any], shrinkage: float) -> None:
+        self._vectors, self._weights, self._prior = vectors, weights.astype(float), shrinkage**2
+        pairs = self._weights.sum() ** 2 - self._weights @ self._weights
+        self._mean = max((vectors.sum(0) ** 2).sum() - (vectors**2).sum(), 0) / max(pairs, 1)
+
+    def means(self, windows: Windows) -> Doubles:
+        """(2, windows): the mean similarity of two paragraphs on one side, and on opposite sides."""
+        parts = []
+        for block in np.array_split(windows, -(-len(windows) // _BLOCK)):
+            rows = slice(block.min(), block.max())
+            gram, weights = self._vectors[rows] @ self._vectors[rows].T, self._weights[rows]
+            sums, pairs = (
+                _block_sums(table, block - block.min())
+                for table in (gram.toarray() if issparse(gram) else gram, np.outer(weights, weights))
+            )
+            parts.append((sums + self._prior * self._mean) / (pairs + self._prior))
+        before, after, across = np.hstack(parts)
+        return np.array([(before + after) / 2, across])
+
+
+def _block_sums(table: Doubles, windows: Windows) -> Doubles:
+    """Off the diagonal: the sums within each window's first side, within its second, and across them."""
+    np.fill_diagonal(table, 0)
+    totals, (a, b, c) = np.pad(table.cumsum(0).cumsum(1), (1, 0)), windows.T
+    spans = (a, b, a, b), (b, c, b, c), (a, b, b, c)
+    return np.array([totals[q, s] - totals[p, s] - totals[q, r] + totals[p, r] for p, q, r, s in spans])

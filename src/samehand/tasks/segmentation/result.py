@@ -122,10 +122,10 @@ class Segmentation(Printed):
 
     def rolling_table(self) -> dict[str, Sequence[Any]]:
         """The columns of `segment --rolling`: one row a window, with each candidate's probability."""
-        own = ("heading",) * any(window.heading for window in self.rolling)
+        heading = ("heading",) * any(window.heading for window in self.rolling)
         columns = {
             name: [getattr(window, name) for window in self.rolling]
-            for name in (*own, "start", "stop", "author", "likeliest")
+            for name in (*heading, "start", "stop", "author", "likeliest")
         }
         names = self.rolling[0].probabilities if self.rolling else {}
         return {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,9 @@ from samehand.files import Collection, Document, TextSource, as_document
 from samehand.files.notes import left_out_notes
 from samehand.files.plays import Division, Play, as_play
 from samehand.progress import Progress, silent
+from samehand.tasks.attribution.attribute import attribute
+from samehand.tasks.attribution.classifiers import Classifier
 from samehand.tasks.attribution.result import Answer
-from samehand.tasks.languages import languages_of, main_language, path_name
 from samehand.tasks.printing import percent
 from samehand.tasks.segmentation.boundaries import Boundaries
 from samehand.tasks.segmentation.change_points import LEAST_WORDS, ChangeDetector, allowed, find_changes
@@ -20,11 +21,8 @@ from samehand.tasks.segmentation.paragraphs import split_paragraphs
 from samehand.tasks.segmentation.result import Segment, Segmentation, Window, opening_of
 from samehand.tasks.segmentation.sections import same_hands
 from samehand.tasks.segmentation.windows import check_window, named_windows, rolling_windows
-from samehand.tasks.texts import pieces
+from samehand.tasks.texts import evenly, main_language, path_name
 from samehand.verifier.storage import ModelSource, load_model
-
-if TYPE_CHECKING:
-    from samehand.tasks.attribution.classifiers import Classifier
 
 _NOTABLE = 0.2  # the chance of a change that is mentioned, though too small to count
 _ENOUGH_WORDS = 500  # a shorter text is never said to have no change
@@ -66,10 +64,8 @@ def segment(
     boundaries = Boundaries(paragraphs, chosen, progress)
     changes, chances = detector.find_changes(boundaries) if detector else find_changes(boundaries)
     spans, starts = list(pairwise([0, *changes, len(paragraphs)])), boundaries.starts.tolist()
-    whole = " ".join(boundaries.paragraphs)
-    codes = languages_of(pieces(whole, 300), chosen.extractor)
 
-    cautions = list(_blind_spots(boundaries, codes, detector is not None, bool(changes)))
+    cautions = list(_blind_spots(boundaries, detector is not None, bool(changes)))
     if not changes and not detector and chances.sum() > _NOTABLE:
         place = headings[chances.argmax()] if headings else f"paragraph {chances.argmax() + 1}"
         cautions.append(f"A change near {place} is possible ({percent(chances.sum())}).")
@@ -78,18 +74,18 @@ def segment(
         cautions += left_out_notes(name, [document.left_out])
 
     sections = [" ".join(paragraphs[a:b]) for a, b in spans]
-    hands = {at: (before + 1, own) for at, (before, own) in same_hands(sections, chosen, progress).items()}
+    hands = {
+        at: (before + 1, ratio) for at, (before, ratio) in same_hands(sections, chosen, progress).items()
+    }
     answers: Sequence[Answer | None] = [None] * len(spans)
     rolling, check = [], None
     if known is not None:
-        from samehand.tasks.attribution.attribute import attribute
-
         windows = (
             named_windows(paragraphs, headings, starts)
             if headings and not (window or step)
-            else rolling_windows(whole, window, step, closed)
+            else rolling_windows(" ".join(boundaries.paragraphs), window, step, closed)
         )
-        texts = sections + [own.text for own in windows]
+        texts = sections + [stretch.text for stretch in windows]
         found = attribute(
             Collection(name, texts, [name] * len(texts)),
             known,
@@ -100,14 +96,14 @@ def segment(
         )
         answers, check = found.answers[: len(spans)], found.check
         cautions += found.cautions
-        for own, answer in zip(windows, found.answers[len(spans) :], strict=True):
+        for stretch, answer in zip(windows, found.answers[len(spans) :], strict=True):
             rolling.append(
                 Window(
-                    own.start,
-                    own.stop,
+                    stretch.start,
+                    stretch.stop,
                     answer.author,
                     dict(sorted(answer.ranking)),
-                    own.heading,
+                    stretch.heading,
                     answer.verdict,
                 )
             )
@@ -132,7 +128,7 @@ def segment(
         rolling=tuple(rolling),
         check=check,
         cautions=tuple(cautions),
-        path=path_name(main_language(codes)),
+        path=path_name(main_language(boundaries.languages)),
         model=chosen.name,
         unit=by or "paragraph",
         headings=headings,
@@ -156,18 +152,19 @@ def _paragraphs(text: TextSource | Sequence[str], by: Division | None) -> tuple[
     return document, split_paragraphs(document.text)
 
 
-def _blind_spots(boundaries: Boundaries, codes: Sequence[str], trained: bool, found: bool) -> Iterator[str]:
+def _blind_spots(boundaries: Boundaries, trained: bool, found: bool) -> Iterator[str]:
     """Why a change could have gone unseen."""
     size, words = len(boundaries.paragraphs), int(boundaries.starts[-1])
     if size == 1:
         yield "The text is one paragraph, and changes are looked for only between paragraphs."
     elif not (trained or found):
-        room = np.isfinite(allowed(boundaries, 0, size))
+        places = allowed(boundaries, 0, size)
+        tried = boundaries.windows(0, size, places[evenly(len(places), 5)])
         if words < _ENOUGH_WORDS:
             yield f"The text is too short to tell: a change is seldom seen in under {_ENOUGH_WORDS} words."
-        elif not room.any():
+        elif not len(places):
             yield f"No break between paragraphs has {LEAST_WORDS} words on each side, as a change needs."
-        elif np.median(boundaries.features(0, size)[1][room]) < 0.5:
+        elif np.median(boundaries.ratios(tried).trust) < 0.5:
             yield "The text is unlike the prose that the model knows, so a change would be missed."
-    if len(set(codes)) > 1:
+    if len(set(boundaries.languages)) > 1:
         yield "Parts of the text are in different languages, and style cannot be compared across them."
