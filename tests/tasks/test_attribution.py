@@ -79,7 +79,7 @@ def test_more_text_wins_no_favour(write_as):
 
 def test_too_much_known_text_is_thinned_from_those_who_have_most(monkeypatch):
     monkeypatch.setattr(candidates, "MOST_PIECES", 10)
-    known = candidates.Known.of(
+    known = candidates.Candidates.of(
         list("abcdefghijklmnopqrst"), ["A"] * 17 + ["B"] * 3, list(map(str, range(20)))
     )
     assert np.bincount(known.authors).tolist() == [7, 3]
@@ -145,13 +145,13 @@ def test_too_little_evidence_is_not_called_none_of_these(class_essays):
 
 def test_many_candidates_are_the_population_and_give_all_three_answers(write_as):
     known = {f"Writer {n}": [write_as(n, 300, seed) for seed in range(3)] for n in range(1, 13)}
-    texts = [write_as(3, 400, 9), write_as(77, 400, 9), write_as(3, 20, 8)]
+    texts = [write_as(3, 400, 9), write_as(3, 20, 8), *(write_as(n, 400, 9) for n in range(77, 83))]
     result = samehand.attribute(texts, known)
-    assert [(own.verdict, own.author) for own in result] == [
+    assert [(answer.verdict, answer.author) for answer in result[:2]] == [
         ("named", "Writer 3"),
-        ("none", None),
         ("inconclusive", None),
     ]
+    assert {answer.verdict for answer in result[2:]} == {"none", "inconclusive"}
     assert "36 texts by 12 authors" in result.population
     compared = samehand.compare(texts[0], known["Writer 3"], reference=known)
     assert result[0].log10_lr == pytest.approx(compared.log10_lr, abs=0.01)

@@ -37,13 +37,39 @@ def stored(index):
     return b"".join(path.read_bytes() for path in index.folder.iterdir() if path.is_file())
 
 
-def test_hits_are_the_best_by_compare_and_have_its_ratios(made, posts, write_as):
-    query = write_as(3, 200, 99)
-    ratios = {name: samehand.compare(query, text).log10_lr for name, _, text in posts.iter_rows()}
+def test_hits_are_the_writers_texts_and_are_listed_by_the_ratio_of_compare(made, posts, write_as):
+    query, texts = write_as(3, 200, 99), dict(posts.select("document", "text").iter_rows())
     hits = made.search({"note": query}, top=5)
-    assert [hit.document for hit in hits] == sorted(ratios, key=ratios.get, reverse=True)[:5]
-    assert [hit.log10_lr for hit in hits] == pytest.approx([ratios[hit.document] for hit in hits], abs=1e-4)
-    assert (hits[0].query, hits[0].author) == ("note", "writer 3")
+    ratios = [samehand.compare(query, texts[hit.document]).log10_lr for hit in hits]
+    assert [hit.log10_lr for hit in hits] == pytest.approx(sorted(ratios, reverse=True), abs=1e-4)
+    assert [(hit.query, hit.author) for hit in hits[:4]] == [("note", "writer 3")] * 4
+
+
+def test_a_hit_is_chosen_by_what_is_rare_in_the_collection(posts, write_as, tmp_path):
+    """One writer's texts are alike in style, so only the collection can show which shares an odd turn."""
+    turns = "thither", "betwixt", "anon", "forsooth", "withal", "mayhap"
+
+    def with_turns(seed):
+        words = write_as(3, 150, seed).split()
+        return " ".join(word + f" {turns[at // 9 % 6]}" * (at % 9 == 0) for at, word in enumerate(words))
+
+    alike = {f"plain {seed}": write_as(3, 150, seed) for seed in range(10, 30)}
+    made = samehand.index({**alike, "odd": with_turns(40)}, tmp_path / "index")
+    made.add(posts)
+    hits = made.search(with_turns(41), top=5)
+    best = max(hits, key=lambda hit: hit.score)
+    assert best.document == "odd"
+    assert best.score - best.log10_lr > 2 + max(h.score - h.log10_lr for h in hits if h is not best)
+
+
+def test_texts_in_another_language_are_found_by_their_author(table, tmp_path):
+    novels = table("benchmarks/novels-multilingual").filter(language="de").select("author", "text")
+    novels = novels.with_columns(
+        pl.col("text").str.slice(0, 6000), first=pl.col("author").is_first_distinct()
+    )
+    asked = novels.filter("first")
+    hits = samehand.index(novels.filter(first=False), tmp_path / "index").search(asked["text"], top=1)
+    assert np.mean([hit.author == author for hit, author in zip(hits, asked["author"], strict=True)]) > 0.6
 
 
 def test_keys_alone_find_the_writer(made, write_as, monkeypatch):

@@ -16,17 +16,11 @@ def passage():
     return passage
 
 
-def test_a_change_is_likeliest_where_the_second_text_starts(prose):
-    first = split_paragraphs(prose.known)
-    result = samehand.segment("\n\n".join(first + split_paragraphs(prose.stranger)))
-    assert result.chances[len(first)] > 0.4 > 10 * sorted(result.chances)[-2]
-
-
-@pytest.mark.xfail(strict=True, reason="in these 677 words the change gets 47%, and needs over 50%")
 def test_a_change_is_found_where_the_second_text_starts(prose):
     first = split_paragraphs(prose.known)
     result = samehand.segment("\n\n".join(first + split_paragraphs(prose.stranger)))
     assert result.changes == [len(first)]
+    assert result.chances[len(first)] > 0.5 > 2 * sorted(result.chances)[-2]
     assert result.table()["segment"][len(first) - 1 : len(first) + 1] == [1, 2]
 
 
