@@ -13,7 +13,6 @@ parser.add_argument(
     choices=[
         "casework",
         "oddities",
-        "languages",
         "accuracy",
         "blogs",
         "speed",
@@ -22,7 +21,7 @@ parser.add_argument(
         "growth",
     ],
 )
-parser.add_argument("--model", help="for the first five: a model's folder, or thorough")
+parser.add_argument("--model", help="for the first four: a model's folder, or thorough")
 
 if __name__ == "__main__":
     arguments = parser.parse_args()
@@ -31,7 +30,6 @@ if __name__ == "__main__":
     parts = {
         "casework": partial(casework.unchanged, model=arguments.model),
         "oddities": partial(casework.oddities, model=arguments.model),
-        "languages": partial(casework.languages, model=arguments.model),
         "accuracy": partial(verifier.main, model=arguments.model),
         "blogs": partial(search.blogs, model=arguments.model),
         "speed": speed.main,

@@ -42,6 +42,15 @@ class Result(NamedTuple):
         )
         return cls(*wrong, cllr(same.astype(int), log10_lr), np.mean(right), auc(same.astype(int), log10_lr))
 
+    @property
+    def cells(self) -> list[str]:
+        return [
+            f"{self.wrong_same:.1%}",
+            f"{self.wrong_different:.1%}",
+            f"{self.cllr:.2f}",
+            f"{self.right:.0%}",
+        ]
+
 
 @cache
 def populations(data: Path, english: bool = True) -> dict[str, Corpus]:
@@ -105,48 +114,11 @@ def unchanged(data: Path, model: str | None = None) -> None:
     for name in populations(data):
         if cells := {case: found[name] for case, found in results.items() if name in found}:
             mean, five = _mean(cells.values()), [own.right for case, own in cells.items() if case[1] == 5]
-            row(name, *_cells(mean), f"{np.mean(five):.0%}" if five else "", f"{mean.auc:.2f}")
+            row(name, *mean.cells, f"{np.mean(five):.0%}" if five else "", f"{mean.auc:.2f}")
     for name in PAN:
         pairs = read_pairs(data / f"benchmarks/{name}-train.parquet", labelled=True)
         result = Result.of(pairs.labels, chosen.log10_lr(pairs.sides))
-        row(name, *_cells(result), "", f"{result.auc:.2f}")
-
-
-def _cells(result: Result) -> list[str]:
-    return [
-        f"{result.wrong_same:.1%}",
-        f"{result.wrong_different:.1%}",
-        f"{result.cllr:.2f}",
-        f"{result.right:.0%}",
-    ]
-
-
-def languages(data: Path, model: str | None = None) -> None:
-    chosen, corpora = load_model(model), populations(data, english=False)
-    measures = "Wrong `same`", "Wrong `different`", "Cllr", "Right verdicts"
-    header(
-        "Other languages: the mean; the worst",
-        "Questioned words",
-        "Known texts",
-        "Populations",
-        *measures,
-        "AUC",
-    )
-    for words, known in (300, 1), (1000, 1), (None, 1), (None, 2):
-        drawn = {name: trials(own, words, known, 100) for name, own in corpora.items() if len(own.works) >= 5}
-        found = {name: scored(chosen, own) for name, own in drawn.items() if own}
-        row(
-            f"{words:,}" if words else "A whole work",
-            known,
-            len(found),
-            *summary(found),
-            f"{_mean(found.values()).auc:.2f}",
-        )
-    header("PAN14", "Set", *measures, "AUC")
-    for name in "nl-essays", "nl-reviews", "el-articles", "es-articles":
-        pairs = read_pairs(data / f"benchmarks/pan14-{name}-train.parquet", labelled=True)
-        result = Result.of(pairs.labels, chosen.log10_lr(pairs.sides))
-        row(name, *_cells(result), result.auc)
+        row(name, *result.cells, "", f"{result.auc:.2f}")
 
 
 def oddities(data: Path, model: str | None = None) -> None:

@@ -63,17 +63,13 @@ def both_ways(data: Path, name: str, system_for, count: int = 150) -> Result:
     )
 
 
-def cells(result: Result) -> list[str]:
-    return [f"{result[0]:.1%}", f"{result[1]:.1%}", f"{result.cllr:.2f}", f"{result.right:.0%}"]
-
-
 def verdicts(data: Path) -> None:
     header("Half of the authors as the reference", "Set", "Reference authors", *MEASURES, "AUC")
     results = {
         name: both_ways(data, name, lambda side, name=name: adapted(data, name, side)) for name in SETS
     }
     for name, result in results.items():
-        row(name, adapted(data, name, 0).population.summary.writers, *cells(result), f"{result.auc:.2f}")
+        row(name, adapted(data, name, 0).population.summary.writers, *result.cells, f"{result.auc:.2f}")
     row("Mean; worst", "", *summary(results), "")
 
 

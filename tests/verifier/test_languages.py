@@ -1,5 +1,6 @@
 """The French, German and Chinese here are strings of common words, drawn at random."""
 
+import re
 import textwrap
 import unicodedata
 
@@ -7,9 +8,11 @@ import numpy as np
 import pytest
 
 import samehand
-from samehand.metrics import cllr
+from samehand.features.extractor import ENGLISH_SCORES
+from samehand.files import read_collection
+from samehand.metrics import auc, cllr
 from samehand.text import tokenise
-from samehand.verifier.pairs import DISTANCES, SIMILARITIES
+from samehand.verifier.pairs import score_columns
 
 FRENCH = """le la les un une des de du et à dans pour avec sans sur mais donc que qui elle il nous vous était
 avait faisait maison jardin rivière fenêtre matin soirée toujours jamais encore déjà peut-être l'homme qu'il
@@ -131,5 +134,63 @@ def test_the_shipped_calibration_weighs_only_the_scores_that_other_languages_hav
     model = samehand.load_model()
     for regression in model.languages.regression, *vars(model.languages.limits).values():
         assert regression.weights.shape == model.calibration.regression.weights.shape
-        assert set(np.flatnonzero(regression.weights.any(0))) <= {*SIMILARITIES, *DISTANCES}
-    assert model.languages.regression.weights[:, SIMILARITIES].any()
+        assert not regression.weights[:, score_columns(*ENGLISH_SCORES, "subject", "letters")].any()
+    assert (
+        model.languages.regression.weights[:, score_columns("frequent_words", "general_words")].any(0).all()
+    )
+
+
+def test_elided_words_do_not_hide_that_a_side_is_in_capitals():
+    first, second = write(FRENCH, 0, 900, 0), write(FRENCH, 0, 900, 1)
+    assert samehand.compare(first.upper(), second).log10_lr == pytest.approx(
+        samehand.compare(first, second).log10_lr, abs=0.01
+    )
+
+
+def test_dropped_accents_change_nothing():
+    first, second = write(FRENCH, 0, 900, 0), write(FRENCH, 0, 900, 1)
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", first))
+    assert plain != first
+    assert samehand.compare(plain, second).log10_lr == pytest.approx(
+        samehand.compare(first, second).log10_lr, abs=0.01
+    )
+
+
+def test_a_language_without_training_authors_has_a_general_list_and_says_so():
+    finnish = (
+        "ja on ei se että hän oli mutta kun niin kuin myös ovat jos vain nyt sitten koska talo päivä vielä"
+    )
+    result = samehand.compare(write(finnish, 0, 40, 0), write(finnish, 1, 40, 1))
+    assert result.population.endswith("for texts in Finnish")
+    lists = samehand.load_model().extractor.word_lists
+    assert lists.is_general[lists.codes.tobytes().decode().split("\n").index("fi")]
+    assert any(caution.cause == "path" and "in Finnish" in caution.message for caution in result.cautions)
+
+
+@pytest.mark.parametrize(("language", "genre"), [("de", "drama"), ("en", "verse"), ("ja", "prose")])
+def test_plays_verse_and_japanese_get_right_verdicts(shared_data, language, genre):
+    world = read_collection(shared_data / "world/dev.parquet", authors=True)
+    rows = zip(world.authors, world.texts, world.extra["language"], world.extra["genre"], strict=True)
+    works = sorted((author, text) for author, text, *kind in rows if kind == [language, genre])
+    pairs = [(first, second) for step in (1, 5) for first, second in zip(works, works[step:], strict=False)]
+    same = np.array([first[0] == second[0] for first, second in pairs])
+    ratios = samehand.Verifier().log10_lr([(first[1], second[1]) for first, second in pairs])
+    towards = np.where(same, ratios, -ratios)
+    assert auc(same.astype(int), ratios) > 0.85
+    assert np.mean(towards >= 1) > 0.15
+    assert np.mean(towards <= -1) < 0.04
+
+
+def test_a_long_pair_is_marked_and_its_habits_are_named(shared_data):
+    world = read_collection(shared_data / "world/dev.parquet", authors=True)
+    rows = zip(world.authors, world.texts, world.extra["language"], strict=True)
+    works = [text for _, text in sorted((author, text) for author, text, code in rows if code == "fr")]
+    why = samehand.compare(works[0], works[-3:]).explanation
+    assert why.strongest("same") and why.strongest("different")
+    habit = why.habits[0]
+    uses = len(
+        re.findall(rf"(?<![\w]){habit.name[1:-1]}(?!(?<=\w)['’]?\w)", works[0].lower().replace("’", "'"))
+    )
+    assert habit.questioned == pytest.approx(
+        1000 * uses / len(re.findall(r"\w+", works[0])), rel=0.1, abs=0.5
+    )

@@ -14,6 +14,7 @@ from samehand.features.variation import VIEWS
 from samehand.verifier import storage
 from samehand.verifier.arrays import to_arrays
 from samehand.verifier.pairs import pair_features
+from samehand.verifier.population.storage import save_model
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -75,6 +76,19 @@ def test_an_old_model_explains_serves_the_tasks_and_can_be_fitted_again(old, lab
     assert result.explanation.standing is None and result.explanation.strongest("same")
     assert len(samehand.cluster(texts, model=old.folder).clusters) == len(texts)
     assert Verifier(old.folder).fit(*labelled_pairs).score(*labelled_pairs) > 0.8
+
+
+def test_a_model_of_format_3_keeps_its_english_answers_and_its_population(tmp_path):
+    model = load_model(STORED / "model-3")
+    save_model(model, tmp_path / "again")
+    assert model.population.summary.writers == 8
+    for questioned, known, log10_lr, weight in json.loads((STORED / "model-3.json").read_bytes()):
+        result = samehand.compare(questioned, known, model=model)
+        assert result.reference_weight == weight
+        # The population is fitted again, with limits that hold `same` back less.
+        assert result.log10_lr == pytest.approx(log10_lr, abs=0.5 if weight else 1e-4)
+        again = samehand.compare(questioned, known, model=tmp_path / "again")
+        assert again.log10_lr == pytest.approx(result.log10_lr, abs=0.01)
 
 
 def test_the_shipped_model_is_within_its_size():

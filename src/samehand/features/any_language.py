@@ -18,7 +18,14 @@ from samehand.features.variation import DISTANCE_SCORES, Chunks, Variation, dist
 from samehand.text import Shape, Tokens
 from samehand.text.tokens import code_points, run_hashes, scramble
 
-SCORES = ("marks", "sentences", "rates", "small_words", "letters")
+# Each score, and its channel. Letters follow the subject, so the shipped model gives them no weight.
+SCORES = {
+    "marks": "style",
+    "sentences": "style",
+    "rates": "style",
+    "small_words": "habits",
+    "letters": "habits",
+}
 NOVELTY_FEATURES = ("symbols", "verse", "list", "unfamiliar", "registers")
 
 Keys = NDArray[np.uint64]
@@ -43,9 +50,17 @@ class Outline:
     size: int  # passages
 
     @classmethod
-    def of(cls, batch: TokenizedBatch) -> Outline:
-        tokens = batch.tokens.elided().in_small_letters(batch.caseless[batch.owners]).without(batch.one_sided)
+    def of(cls, batch: TokenizedBatch, *, accents: bool = False, elide: bool = True) -> Outline:
+        """Accents follow the edition and the keyboard, so they are dropped. English needs no `elide`."""
+        tokens = batch.tokens.elided(accents=accents) if elide else batch.tokens
+        tokens = tokens.in_small_letters(batch.caseless[batch.owners]).without(batch.one_sided)
         return cls(tokens, batch.owners[~batch.one_sided], batch.kept[~batch.one_sided], len(batch.passages))
+
+    @classmethod
+    def whole(cls, tokens: Tokens, *, elide: bool = True) -> Outline:
+        """Each text is a passage, with nothing left out."""
+        kept = np.ones(len(tokens.owners), bool)
+        return cls(tokens.elided(accents=False) if elide else tokens, tokens.owners, kept, len(tokens))
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
@@ -112,8 +127,11 @@ class Outline:
         return keys[whole], self.owners[first[whole]]
 
 
-def scores(outline: Outline) -> Floats:
-    """The `SCORES` of passages `2i` and `2i + 1`. Higher is more alike."""
+def scores(outline: Outline, unlisted: Marks) -> Floats:
+    """The `SCORES` of passages `2i` and `2i + 1`. Higher is more alike.
+
+    Letters are compared only in the pairs that no word list describes.
+    """
 
     def alike(features: tuple[Keys, NDArray[np.intp]], within: float = _WITHIN) -> NDArray[np.float64]:
         return _likeness(*features, outline.size, within)
@@ -128,7 +146,7 @@ def scores(outline: Outline) -> Floats:
         alike(outline.runs(outline.sentence_classes, 1, outline.among(_STOPS))),
         -(np.abs(first - second) / (first + second)).mean(1),
         2 * alike(outline.runs(outline.seen(tiny), 2)) + alike(outline.runs(outline.tokens.hashes, 1, short)),
-        alike(outline.letters(4), _WITHIN_LETTERS),
+        alike(outline.letters(4), _WITHIN_LETTERS) * unlisted if unlisted.any() else np.zeros(len(unlisted)),
     ]
     return np.column_stack(columns).astype(np.float32)
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from samehand.features.copied import find_in_templates, find_runs
 from samehand.features.lexicon import Lexicon
+from samehand.features.old_spelling import modernised
 from samehand.features.passages import GAP_WIDTH, Passages
 from samehand.features.preparation import caseless_sides, one_sided_marks
 from samehand.features.rare_words import rarity
@@ -21,6 +22,7 @@ class TokenizedBatch:
     tokens: Tokens
     passages: Passages  # with gaps for what is left out
     caseless: NDArray[np.bool_]  # for each passage: it is read in small letters
+    old_spelling: NDArray[np.bool_]  # likewise: a text of it is read in today's spelling
     # For each token:
     owners: NDArray[np.intp]  # its passage
     rarities: NDArray[np.float32]
@@ -45,7 +47,7 @@ class TokenizedBatch:
         ]
         firsts = np.cumsum([0, *map(len, passages)])
         passage_of = np.repeat(np.arange(len(passages)), np.diff(firsts))
-        tokens = tokenise(texts)
+        tokens, old_spelling = modernised(tokenise(texts), lexicon)
         owners = passage_of[tokens.owners]
         caseless = caseless_sides(tokens, owners, len(passages), paired=paired)
         if caseless.any():
@@ -65,6 +67,7 @@ class TokenizedBatch:
             tokens=tokens,
             passages=Passages.of(symbols[~one_sided], bounds, firsts),
             caseless=caseless,
+            old_spelling=np.bincount(passage_of, old_spelling, len(passages)) > 0,
             owners=owners,
             rarities=rarity(tokens, symbols, authors, lexicon),
             ignored=ignored,

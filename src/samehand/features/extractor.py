@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features import cross_encoder, frequent_words, novelty, rare_words, registers
+from samehand.features import any_language, cross_encoder, frequent_words, novelty, rare_words, registers
 from samehand.features.batch import TokenizedBatch
 from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.encoder import Encoder, Floats, Head, unit
@@ -22,18 +22,22 @@ from samehand.features.transformer import Transformer
 from samehand.features.variation import DISTANCE_SCORES, Chunks, Variation, distance_scores
 
 # Each score, and the channel that it is reported under.
-SCORES = {
+ENGLISH_SCORES = {
     "style": "style",
     "resemblance": "style",
     "plain_style": "style",
     "habits": "habits",
     "plain_habits": "habits",
+}
+SCORES = {
+    **ENGLISH_SCORES,
     "subject": "topic",
     **dict.fromkeys(rare_words.SCORES, "topic"),
     "length_gap": "lengths",
     **dict.fromkeys(DISTANCE_SCORES, "distance"),
     cross_encoder.SCORE: "topic",
     **dict.fromkeys(frequent_words.SCORES, "habits"),
+    **any_language.SCORES,
 }
 TEXT_NOVELTY_FEATURES = (*novelty.NOVELTY_FEATURES, "unfamiliar")
 NOVELTY_FEATURES = (*TEXT_NOVELTY_FEATURES, "registers")
@@ -81,7 +85,9 @@ class TextFeatures:
             np.abs(np.log((self.words + 1) / (other.words + 1))),
             distance_scores(self.variations, other.variations),
             np.zeros(len(self)),  # a cross-encoder needs the two texts themselves
-            np.zeros((len(self), len(frequent_words.SCORES))),  # for other languages
+            np.zeros(
+                (len(self), len(frequent_words.SCORES) + len(any_language.SCORES))
+            ),  # for other languages
         ]
         return np.column_stack(columns).astype(np.float32)
 

@@ -12,7 +12,7 @@ from samehand.text import Tokens
 ENGLISH = "en"
 # Jargon and code are taken for Nigerian Pidgin or "no language": the English gauges know what to say of them.
 _AS_ENGLISH = ("pcm", "zxx")
-_SLICES, _SLICE = 4, 250  # the sample of a long text, in characters
+_SLICES, _SLICE = 4, 16  # the sample of a text, in tokens
 _MOST_TEXTS = 12  # of a side, whose language is checked
 _PLAUSIBLE = 0.05  # of the likeliest language's probability: Spanish and Galician are close in a short text
 _SPELT = """
@@ -66,11 +66,11 @@ def pair_languages(
 
 def _sample(tokens: Tokens, text: int) -> str:
     """Tokens and not the text itself, so that spacing leaves no trace."""
-    first, stop = tokens.bounds[text : text + 2]
-    count = _SLICE // 5
-    starts = np.linspace(first, max(stop - count, first), _SLICES).astype(int)
-    places = np.unique(starts[:, None] + np.arange(count))
-    words = [tokens.spelling(place)[:40] for place in places[places < stop]]
+    first, stop = tokens.bounds[text : text + 2].tolist()
+    starts = [first + max(stop - first - _SLICE, 0) * part // (_SLICES - 1) for part in range(_SLICES)]
+    places = sorted({place for start in starts for place in range(start, min(start + _SLICE, stop))})
+    spans = zip(tokens.starts[places].tolist(), tokens.ends[places].tolist(), strict=True)
+    words = [tokens.text[start:end][:40] for start, end in spans]
     return ("" if sum(map(len, words)) < 1.5 * len(words) else " ").join(words).replace(" '", "'")
 
 

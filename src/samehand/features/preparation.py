@@ -18,7 +18,8 @@ _TRACE = 0.03  # of the expected uses, which still counts as none
 
 def caseless_sides(tokens: Tokens, sides: NDArray[np.intp], size: int, *, paired: bool) -> NDArray[np.bool_]:
     """Sides all in capitals, and both sides of a pair in which one has a single letter case."""
-    counts = np.bincount(sides * len(Shape) + tokens.shapes, minlength=size * len(Shape)).reshape(size, -1)
+    cells = (sides * len(Shape) + tokens.shapes)[tokens.is_word]  # what follows an apostrophe shows no case
+    counts = np.bincount(cells, minlength=size * len(Shape)).reshape(size, -1)
     small, large = counts[:, Shape.LOWER], counts[:, Shape.TITLE] + counts[:, Shape.CAPITALS]
     caseless = (large >= _LEAST_USES) & (small <= _TRACE * large)
     if not paired:

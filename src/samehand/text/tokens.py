@@ -29,6 +29,8 @@ _UNSEEN, _SPACE, _MARK, _DIGIT, _SMALL, _CAPITAL, _ALONE, _ATTACHED = range(8)
 _UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "YI ", "TAI ")
 _KINDS = np.zeros(sys.maxunicode + 1, np.uint8)
 _FOLDED = np.zeros(sys.maxunicode + 1, np.uint32)
+_UNACCENTED = np.zeros(sys.maxunicode + 1, np.uint32)
+_STROKED = str.maketrans("łøđħı", "lodhi")
 _APOSTROPHE, _QUOTE, _HYPHEN, _DASH = map(ord, "'\"-—")
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 
@@ -94,9 +96,13 @@ class Tokens:
     def in_small_letters(self, marked: NDArray[np.bool_]) -> Tokens:
         return replace(self, shapes=self.shapes * ~(marked & (self.shapes <= Shape.CAPITALS)))
 
-    def elided(self) -> Tokens:
-        """The same tokens with an apostrophe ending the word before it: `l'` and `homme`, as French needs."""
-        return _split(self.text, np.append(self.starts, len(self.text))[self.bounds], elide=True)
+    def elided(self, *, accents: bool = True) -> Tokens:
+        """The same tokens with an apostrophe ending the word before it: `l'` and `homme`, as French needs.
+
+        Without `accents`, a Latin, Greek or Cyrillic letter is compared as its base letter.
+        """
+        starts = np.append(self.starts, len(self.text))[self.bounds]
+        return _split(self.text, starts, _FOLDED if accents else _UNACCENTED, elide=True)
 
 
 def tokenise(texts: Sequence[str]) -> Tokens:
@@ -107,13 +113,15 @@ def tokenise(texts: Sequence[str]) -> Tokens:
     and other scripts without spaces, each character is a token.
     """
     clean = [normalise(text) for text in texts]
-    return _split(f" {' '.join(clean)} ", np.cumsum([1, *(len(text) + 1 for text in clean)]))
+    return _split(f" {' '.join(clean)} ", np.cumsum([1, *(len(text) + 1 for text in clean)]), _FOLDED)
 
 
-def _split(joined: str, text_starts: NDArray[np.int64], *, elide: bool = False) -> Tokens:
+def _split(
+    joined: str, text_starts: NDArray[np.int64], folding: NDArray[np.uint32], *, elide: bool = False
+) -> Tokens:
     points = code_points(joined)
     kinds = _kinds(points)
-    folded = _FOLDED.take(points)
+    folded = folding.take(points)
 
     hyphens = np.flatnonzero(points == _HYPHEN)
     folded[hyphens[(kinds[hyphens - 1] == _SPACE) & (kinds[hyphens + 1] == _SPACE)]] = _DASH
@@ -167,7 +175,10 @@ def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
     for point in np.flatnonzero(np.bincount(points[kinds == _UNSEEN])):
         character = chr(point)
         category = unicodedata.category(character)
-        _FOLDED[point] = ord(character.lower()[0].replace("ς", "σ"))
+        small = character.lower()[0].replace("ς", "σ")
+        base, *marks = unicodedata.normalize("NFD", small).translate(_STROKED)
+        _FOLDED[point] = ord(small)
+        _UNACCENTED[point] = ord(base if all("\u0300" <= mark <= "\u036f" for mark in marks) else small)
         if character.isspace():
             _KINDS[point] = _SPACE
         elif category[0] in "LM" and unicodedata.name(character, "").startswith(_UNSPACED):

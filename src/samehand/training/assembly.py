@@ -1,38 +1,32 @@
 """From a feature extractor to whole models. What the texts are too few to fit is the shipped model's."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.features import frequent_words
-from samehand.features.extractor import SCORES, FeatureExtractor
-from samehand.features.frequent_words import WordLists
-from samehand.features.languages import ENGLISH, language_name
+from samehand.features.extractor import FeatureExtractor
+from samehand.features.languages import ENGLISH
 from samehand.progress import Progress
 from samehand.training.calibration import LEAST_POPULATIONS, calibrate, reference_writers
 from samehand.training.calibration_trials import Kind, Labelled, Sample, draw_trials
+from samehand.training.other_languages import fit_word_lists, list_sample
+from samehand.training.score_sets import OTHER_LANGUAGES
 from samehand.training.settings import Settings
 from samehand.training.tasks import fit_tasks
-from samehand.training.word_lists import fit_word_lists
-from samehand.verifier.authors import CHARACTERS, Text, with_several_works
+from samehand.verifier.authors import CHARACTERS, Text
 from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, pair_features
 from samehand.verifier.storage import load_model
-
-_FOREIGN_TOLERANCE = 0.3  # these trials have no close strangers, and hardly any writing but literature
-_UNLISTED_SHARE = 0.15
-_FOREIGN_SHARE = 0.1  # of `calibration_pairs`: each language is a population, so there are many
-_LEAST_AUTHORS = 16  # with several works, for a language to give trials
 
 
 def assemble(
     extractor: FeatureExtractor, texts: Sequence[Text], settings: Settings, progress: Progress
 ) -> list[Model]:
     """The model without a transformer; and then, if the extractor has one, the model with it."""
+    extractor = replace(extractor, word_lists=None)
     quick = extractor.without_transformers
     english = [text for text in texts if text.language == ENGLISH] or texts
     trials = list(draw_trials(english, quick, settings.calibration_pairs, settings.seed))
@@ -46,15 +40,18 @@ def assemble(
     native = ~sample.pairs.is_foreign
     calibration = calibrate(sample[native] if native.mean() > 0.5 else sample, settings, limits, progress)
     calibration = replace(calibration, writers=reference_writers(english, quick))
-    foreign = [text for text in texts if text.language != ENGLISH]
-    lists, languages = _other_languages(foreign, quick, settings, progress)
-    quick, extractor = (replace(each, word_lists=lists) for each in (quick, extractor))
-    model = Model(quick, calibration, languages, "")
+    lists, languages = load_model().extractor.word_lists, load_model().languages
+    if others := list_sample(texts, trials, quick, settings, progress):
+        lists, languages = (
+            fit_word_lists(texts),
+            calibrate(others, settings, None, progress, OTHER_LANGUAGES),
+        )
+    model = Model(replace(quick, word_lists=lists), calibration, languages, "")
     model = replace(model, tasks=fit_tasks(texts, model, progress) or load_model().tasks)
     if not (extractor.second or extractor.cross_encoder):
         return [model]
     rescaled = _rescaled(calibration, trials, quick, extractor, settings, progress)
-    return [model, replace(model, extractor=extractor, calibration=rescaled)]
+    return [model, replace(model, extractor=replace(extractor, word_lists=lists), calibration=rescaled)]
 
 
 def _rescaled(
@@ -97,56 +94,6 @@ def _rescaled(
         calibration,
         regression=Regression(old.weights / scale, new_means + (old.centres - means) * scale, old.offsets),
     )
-
-
-def _other_languages(
-    texts: Sequence[Text], extractor: FeatureExtractor, settings: Settings, progress: Progress
-) -> tuple[WordLists | None, Calibration]:
-    sample = foreign_sample(texts, extractor, settings, progress)
-    if sample is None:
-        return load_model().extractor.word_lists, load_model().languages
-    return fit_word_lists(texts, extractor.lexicon), calibrate(
-        sample, settings, None, progress, _FOREIGN_TOLERANCE
-    )
-
-
-def foreign_sample(
-    texts: Sequence[Text], extractor: FeatureExtractor, settings: Settings, progress: Progress
-) -> Sample | None:
-    """Each half of the authors is scored with the other half's word lists. None if there are too few."""
-    authors = sorted({(text.population, text.author) for text in texts})
-    half_of = {author: at % 2 for at, (_, author) in enumerate(authors)}
-    halves = [[text for text in texts if half_of[text.author] == half] for half in (0, 1)]
-    several = with_several_works(texts)
-    sizes = Counter(code for code, _ in {(t.language, t.author) for t in texts if t.author in several})
-    count = int(_FOREIGN_SHARE * settings.calibration_pairs)
-    trials = [
-        list(
-            draw_trials(
-                [t for t in half if sizes[t.language] >= _LEAST_AUTHORS],
-                extractor,
-                count,
-                settings.seed,
-                lambda text: language_name(text.language),
-            )
-        )
-        for half in halves
-    ]
-    if not all(map(_is_varied, trials)):
-        return None
-    sample = Sample.join(
-        [
-            Sample.of(
-                drawn, replace(extractor, word_lists=fit_word_lists(others, extractor.lexicon)), progress
-            )
-            for drawn, others in zip(trials, halves[::-1], strict=True)
-        ]
-    )
-    # Some trials stand for the languages that have no list.
-    unlisted = np.flatnonzero(np.random.default_rng(settings.seed).random(len(sample.same)) < _UNLISTED_SHARE)
-    columns = [list(SCORES).index(name) for name in frequent_words.SCORES]
-    sample.pairs.scores[unlisted[:, None], columns] = frequent_words.without_lists(len(unlisted))
-    return sample[sample.pairs.is_foreign & ~sample.pairs.is_mixed]
 
 
 def _is_varied(trials: Sequence[Labelled]) -> bool:

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.features.extractor import SCORES, FeatureExtractor
-from samehand.features.variation import SEVERAL_TEXTS
+from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress
 from samehand.training.calibration_trials import Kind, Sample
 from samehand.training.limits import fit_limits
+from samehand.training.score_sets import ENGLISH_SET, ScoreSet
 from samehand.training.settings import Settings, emphasis_on
 from samehand.verifier.authors import Text
 from samehand.verifier.calibration import (
@@ -23,19 +23,21 @@ from samehand.verifier.calibration import (
     by_length,
 )
 from samehand.verifier.fitting import logistic, supported_bounds, usual_range
-from samehand.verifier.pairs import SIMILARITIES
+from samehand.verifier.pairs import score_columns
 from samehand.verifier.reference import Trials, Writers
 
 LEAST_POPULATIONS = 6  # to fit the limits to; with fewer, they cannot show how populations differ
 
-_RANKED = [*SIMILARITIES, *map(list(SCORES).index, ("encoder_nearness", "encoder_spread", SEVERAL_TEXTS))]
-_SIGNED = len(SIMILARITIES) + 1  # the first of those, which may not count against their own sense
 _BEND = 0.1  # about the sampling error of one length's coefficient, in log odds for each standard deviation
 _USUAL = 0.995  # of the texts, which raise no novelty flag
 
 
 def calibrate(
-    sample: Sample, settings: Settings, limits: Limits | None, progress: Progress, tolerance: float = 1.0
+    sample: Sample,
+    settings: Settings,
+    limits: Limits | None,
+    progress: Progress,
+    scores: ScoreSet = ENGLISH_SET,
 ) -> Calibration:
     """With `limits`, only the regression and the ranges are fitted.
 
@@ -45,10 +47,10 @@ def calibrate(
     edges, ramps = usual_range(ordinary.pairs, _USUAL)
 
     def fitted(seen: Sample) -> Calibration:
-        regression = _regression(seen[seen.kinds == Kind.ORDINARY], settings)
+        regression = _regression(seen[seen.kinds == Kind.ORDINARY], settings, scores)
         bounds, zeros = np.full((len(LENGTHS), 2), 9.0), np.zeros(len(LENGTHS))
         return Calibration(
-            *fit_limits(seen, regression, limits, tolerance), zeros, bounds, edges, ramps, np.zeros(1)
+            *fit_limits(seen, regression, limits, scores), zeros, bounds, edges, ramps, np.zeros(1)
         )
 
     whole = fitted(sample)
@@ -84,15 +86,16 @@ def reference_writers(texts: Sequence[Text], extractor: FeatureExtractor) -> Wri
     )
 
 
-def _regression(sample: Sample, settings: Settings) -> Regression:
+def _regression(sample: Sample, settings: Settings, chosen: ScoreSet) -> Regression:
     """A logistic regression at each length, for equal classes. It sets the order of pairs."""
     pairs, rows = sample.pairs, by_length(sample.pairs.length)
+    ranked = score_columns(*chosen.rising, *chosen.free)
     centres = (rows.T @ pairs.scores + 1e-6 * pairs.scores.mean(0)) / (rows.sum(0)[:, None] + 1e-6)
-    scores = (pairs.scores - rows @ centres)[:, _RANKED]
+    scores = (pairs.scores - rows @ centres)[:, ranked]
     spread = scores.std(0) + 1e-6
     columns = np.column_stack([scores / spread, np.ones(len(rows))])
     design = (rows[:, :, None] * columns[:, None]).reshape(len(rows), -1)
-    lowest = np.tile(np.where(np.arange(columns.shape[1]) < _SIGNED, 0, -np.inf), len(LENGTHS))
+    lowest = np.tile(np.where(np.arange(columns.shape[1]) < len(chosen.rising), 0, -np.inf), len(LENGTHS))
     emphasis = np.array([emphasis_on(name, settings.calibration_emphasis) for name in sample.populations])
     labels, start = sample.same.astype(np.int64), np.zeros(len(lowest))
     fitted = logistic(
@@ -100,7 +103,7 @@ def _regression(sample: Sample, settings: Settings) -> Regression:
     )
     fitted = fitted.reshape(len(LENGTHS), -1) / np.log(10)
     weights = np.zeros(centres.shape)
-    weights[:, _RANKED] = fitted[:, :-1] / spread
+    weights[:, ranked] = fitted[:, :-1] / spread
     return Regression(weights, centres, fitted[:, -1])
 
 

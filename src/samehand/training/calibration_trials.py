@@ -35,6 +35,7 @@ class Kind(IntEnum):
     ORDINARY = 0
     CLOSE = 1  # the strangers are those who write most like the author
     PERTURBED = 2
+    OTHER_GENRE = 99  # not a change to the texts: the word list is from the language's other genres
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Sample:
     @classmethod
     def of(cls, trials: Sequence[Labelled], extractor: FeatureExtractor, progress: Progress) -> Sample:
         pairs = pair_features([one.trial.pair for one in trials], extractor, progress=progress, topic=False)
+        return cls.labelled(pairs, trials)
+
+    @classmethod
+    def labelled(cls, pairs: PairFeatures, trials: Sequence[Labelled]) -> Sample:
         rows = [(one.trial.same, one.population, one.kind, one.trial.author) for one in trials]
         return cls(pairs, *map(np.array, zip(*rows, strict=True)))
 

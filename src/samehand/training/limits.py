@@ -13,8 +13,9 @@ from torch import Tensor
 from torch.nn.functional import softplus
 
 from samehand.features.extractor import SCORES
-from samehand.features.variation import DISTANCE_SCORES, SEVERAL_TEXTS
+from samehand.features.variation import SEVERAL_TEXTS
 from samehand.training.calibration_trials import Kind, Sample
+from samehand.training.score_sets import ENGLISH_SET, ScoreSet
 from samehand.verifier.calibration import (
     DECISIVE,
     LEAST_LIMIT,
@@ -25,6 +26,7 @@ from samehand.verifier.calibration import (
     by_length,
     soft_minimum,
 )
+from samehand.verifier.pairs import score_columns
 
 # Wrong verdicts past which a group is penalised: `same`, then `different`. Chosen on the benchmarks.
 # New books get a wrong `different` more often than these trials show, so that is held lower.
@@ -34,9 +36,6 @@ _ALLOWED_ALONE = 0.025  # more wrong `same`, if the regression were fooled by ev
 _ALLOWED_CLLR = 0.95
 _PENALTY, _CLLR_PENALTY, _REWARD = 40.0, 20.0, 4.0
 
-# An encoder has learnt what parts its training authors, and misses what parts others; patterns miss less.
-_FOR_SAME = [name for name in DISTANCE_SCORES if not name.startswith("encoder") and "exclusive" not in name]
-_FOR_DIFFERENT = DISTANCE_SCORES
 _RANGES = (200, 600, 1600)  # of lengths, between groups
 _FULL_GROUP = 600  # trials, past which a group weighs no more
 _SHORT = int(np.searchsorted(LENGTHS, 200))  # at these lengths a distance is mostly noise, and sets no limit
@@ -44,14 +43,11 @@ _STEPS = 300
 
 
 def fit_limits(
-    sample: Sample, regression: Regression, limits: Limits | None, tolerance: float = 1.0
+    sample: Sample, regression: Regression, limits: Limits | None, chosen: ScoreSet = ENGLISH_SET
 ) -> tuple[Regression, Limits]:
-    """The regression on the scale that the constraints allow, and the limits, unless they are given.
-
-    `tolerance` scales the shares of wrong verdicts that are allowed.
-    """
-    pairs, names = sample.pairs, list(DISTANCE_SCORES)
-    columns = [list(SCORES).index(name) for name in names]
+    """The regression on the scale that the constraints allow, and the limits, unless they are given."""
+    pairs, names = sample.pairs, list(dict.fromkeys((*chosen.for_different, *chosen.for_same)))
+    columns = score_columns(*names)
     centre, spread = pairs.scores[:, columns].mean(0), pairs.scores[:, columns].std(0) + 1e-6
     distances = _tensor(np.column_stack([(pairs.scores[:, columns] - centre) / spread, np.ones(len(pairs))]))
     rows, raw = _tensor(by_length(pairs.length)), _tensor(regression.parts(pairs).sum(1))
@@ -60,7 +56,9 @@ def fit_limits(
     if limits:
         given = _tensor(np.column_stack([side.parts(pairs).sum(1) for side in vars(limits).values()]))
 
-    used = _tensor([[name in side for name in names] + [True] for side in (_FOR_SAME, _FOR_DIFFERENT)])
+    used = _tensor(
+        [[name in side for name in names] + [True] for side in (chosen.for_same, chosen.for_different)]
+    )
     used = used[:, None].repeat(1, len(LENGTHS), 1)
     used[:, :_SHORT, :-1] = 0
     # Nearness may only ever support `same`.
@@ -78,7 +76,7 @@ def fit_limits(
         # Only books give long trials, and they are no guide to close-knit writers: length earns no more room.
         return torch.stack([torch.cat([table[0, :-1], table[0, -2:-1]]), table[1]])
 
-    loss = _Loss(sample, tolerance)
+    loss = _Loss(sample, chosen.more_allowed)
     optimiser = torch.optim.LBFGS(
         [free, scale], max_iter=_STEPS, line_search_fn="strong_wolfe", history_size=30
     )
@@ -110,7 +108,7 @@ def fit_limits(
 
 
 class _Loss:
-    def __init__(self, sample: Sample, tolerance: float) -> None:
+    def __init__(self, sample: Sample, more_allowed: tuple[float, float]) -> None:
         ranges = np.searchsorted(_RANGES, sample.pairs.length)
         changed = sample.kinds >= Kind.PERTURBED
         populations = np.unique(sample.populations, return_inverse=True)[1]
@@ -128,7 +126,7 @@ class _Loss:
         self._counts, self._weights = _tensor(np.maximum(counts, 1)), _tensor(sizes / sizes.sum())
         self._allowed = _tensor([_ALLOWED[Kind(min(kind, Kind.PERTURBED))] for kind in keys[0]])
         self._allowed[(keys[0] < Kind.PERTURBED) & (keys[3] > 0), 1] = _ALLOWED_SEVERAL
-        self._allowed, self._allowed_alone = tolerance * self._allowed, tolerance * _ALLOWED_ALONE
+        self._allowed += _tensor(more_allowed)
 
     def __call__(self, ratios: Tensor, alone: Tensor) -> Tensor:
         """`alone` is the limit on `same`: the ratio of a pair that the regression is sure of."""
@@ -139,7 +137,7 @@ class _Loss:
         excess = torch.column_stack(
             [
                 self._reaching(-towards) - self._allowed,
-                self._reaching(alone)[:, 0] - self._allowed[:, 0] - self._allowed_alone,
+                self._reaching(alone)[:, 0] - self._allowed[:, 0] - _ALLOWED_ALONE,
             ]
         )
         right = self._reaching(towards, 0.1).mean(1)

@@ -13,7 +13,7 @@ from samehand.features.extractor import SCORES
 from samehand.features.rare_words import shared_words
 from samehand.files import Document
 from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Ratios, by_length
-from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects
+from samehand.verifier.language_marks import MOST_TOKENS, stretch_effects, word_effects
 from samehand.verifier.marks import MarkedText, MarkKind, mark_texts
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import PairFeatures, tokenize_pairs
@@ -21,7 +21,7 @@ from samehand.verifier.population.fitted import MOSTLY, FittedPopulation
 from samehand.verifier.population.model import AdaptedModel, weigh
 from samehand.verifier.population.trials import Shape
 from samehand.verifier.population.validation import validate
-from samehand.verifier.rates import Habit, notable_habits
+from samehand.verifier.rates import Habit, notable_habits, notable_words
 from samehand.verifier.standing import Standing, standing
 from samehand.verifier.storage import load_model, model_contents
 
@@ -93,24 +93,31 @@ class Case:
         model, (first, *others) = load_model(self.model), [document.text for document in self.documents]
         batch = tokenize_pairs([([first], others)], model.extractor, [read.text for read in self.ignored])[0]
         pair = PairFeatures.of(batch, model.extractor)
-        ratios, calibration, foreign = (
+        ratios, calibration, listed = (
             model.ratios(pair),
             model.calibration_for(pair),
-            bool(pair.is_foreign[0]),
+            bool(pair.uses_lists[0]),
         )
         weights, effects = _weights(calibration, pair, ratios), np.zeros(len(batch.owners))
         no_marks = "No few words moved the ratio enough to be marked."
-        if foreign and len(batch.owners) > MOST_TOKENS:
-            no_marks = "Texts this long are marked for style only in English."
-        elif weights.any() and foreign:
+        lists, is_long = model.extractor.word_lists, len(batch.owners) > MOST_TOKENS
+        if weights.any() and listed and not is_long:
             effects = stretch_effects(batch, pair, model.extractor, weights)
+        elif listed:
+            effects = word_effects(batch, pair, lists, weights) if lists else effects
         elif weights.any():
             effects = token_effects(batch, model.extractor, dict(zip(SCORES, weights, strict=True)))
         shared = tuple(
-            shared_words(batch.tokens, batch.rarities, batch.owners == 1, names_only=foreign)[:_LISTED]
+            shared_words(
+                batch.tokens, batch.rarities, batch.owners == 1, names_only=bool(pair.is_foreign[0])
+            )[:_LISTED]
         )
-        texts = mark_texts(self.documents, batch, effects, shared, chosen=foreign)
-        writers = calibration.writers if _ordinariness(ratios) >= _ORDINARY else None
+        texts = mark_texts(self.documents, batch, effects, shared, chosen=listed and not is_long)
+        habits: tuple[Habit, ...] = ()
+        if _ordinariness(ratios) >= _ORDINARY and not listed:
+            habits = notable_habits(batch, model.extractor.extract(batch, topic=False), calibration.writers)
+        elif _ordinariness(ratios) >= _ORDINARY and lists:
+            habits = notable_words(batch, pair, lists)
         among = (
             _with_population(AdaptedModel.of(model, self.population), batch, len(others))
             if self.population
@@ -119,9 +126,7 @@ class Case:
         return Explanation(
             texts=texts,
             no_marks="" if any(mark.log10_lr for text in texts for mark in text.marks) else no_marks,
-            habits=notable_habits(batch, model.extractor.extract(batch, topic=False), writers)
-            if writers
-            else (),
+            habits=habits,
             shared_words=shared,
             copied_runs=tuple(batch.runs(batch.copied & (batch.owners == 0))[:_LISTED]),
             standing=None if isinstance(among, str) else among,
@@ -179,7 +184,7 @@ def _standing(model: Model, pair: PairFeatures, ratios: Ratios) -> Standing | st
         )
     case = float(pair.length[0]), bool(pair.has_several_texts[0]), float(ratios.log10_lr[0])
     among = standing(calibration.trials, *case)
-    if among and model.extractor.second and not pair.is_foreign[0]:
+    if among and model.extractor.second and not pair.uses_lists[0]:
         note = "Those tests were run without this model's transformer, and under the same limits."
         among = replace(among, summary=f"{among.summary} {note}")
     if among and _ordinariness(ratios) < _UNDOUBTED:

@@ -9,7 +9,7 @@ from samehand.features.languages import language_name
 from samehand.features.rare_words import shared_words
 from samehand.text import Shape
 from samehand.verifier.calibration import CHANNELS, DECISIVE, NOVELTY_FLAGS, Calibration, Doubles, Ratios
-from samehand.verifier.pairs import PairFeatures
+from samehand.verifier.pairs import PairFeatures, score_columns
 from samehand.verifier.result import Caution, Evidence
 
 LANGUAGE_INDEPENDENT = "language-independent"
@@ -26,6 +26,12 @@ _FOREIGN_NOVELTIES = _NOVELTIES | {
     "language": "The language is not clear: these may not be words of any one language.",
     "list": "So few words recur that this may be a list, or not a language at all.",
 }
+_LISTS = {
+    "general_list": "The model has no writers of such texts in {language}, so their words were weighed "
+    "against general usage, which says less. Reference texts of their kind would help.",
+    "no_word_list": "The model has no word list for such texts in {language}, so only marks and short words "
+    "were compared. Reference texts of their kind would help.",
+}
 _SIDES = ("the questioned text", "the known text")
 _NOTICED = 0.9  # trust above this is not worth a caution
 _FEW_WORDS = 300  # below this, hardly any pair reaches a verdict
@@ -35,19 +41,21 @@ _MOSTLY = 0.5
 def evidence(
     batch: TokenizedBatch, pair: PairFeatures, ratios: Ratios, calibration: Calibration
 ) -> tuple[Evidence, ...]:
-    parts, foreign = dict(zip(CHANNELS, ratios.parts[0].tolist(), strict=True)), bool(pair.is_foreign[0])
-    shared = shared_words(batch.tokens, batch.rarities, batch.owners == 1, names_only=foreign)
+    parts, listed = dict(zip(CHANNELS, ratios.parts[0].tolist(), strict=True)), bool(pair.uses_lists[0])
+    shared = shared_words(
+        batch.tokens, batch.rarities, batch.owners == 1, names_only=bool(pair.is_foreign[0])
+    )
     topic = (
         "They count, by the labels this model was fitted to"
         if calibration.weighs_topic
         else "They show topic, and do not count"
     )
     runs, copied = batch.runs(batch.copied & (batch.owners == 0)), batch.words(batch.copied)[0]
-    habits = "Small words and runs of letters" if foreign else "Function words, punctuation and word endings"
+    habits = "Frequent and small words" if listed else "Function words, punctuation and word endings"
     within = "among the known texts" if pair.has_several_texts[0] else "within each text"
     found = {
         "style": (
-            f"{'Punctuation' if foreign else 'Wording'} and sentence shape {_alike(parts['style'])}.",
+            f"{'Punctuation' if listed else 'Wording'} and sentence shape {_alike(parts['style'])}.",
             [],
         ),
         "habits": (f"{habits} {_alike(parts['habits'])}.", []),
@@ -63,7 +71,7 @@ def evidence(
         "lengths": ("{:,} questioned and {:,} known words were compared.".format(*pair.words[0]), []),
     }
     return tuple(
-        Evidence("shape" if foreign and name == "style" else name, parts[name], summary, tuple(shown))
+        Evidence("shape" if listed and name == "style" else name, parts[name], summary, tuple(shown))
         for name, (summary, shown) in found.items()
     )
 
@@ -76,8 +84,9 @@ def cautions(batch: TokenizedBatch, pair: PairFeatures, ratios: Ratios) -> Itera
         return
     trust, log10_lr, raw_llr = ratios.trust[0], float(ratios.log10_lr[0]), float(ratios.raw_llr[0])
     if pair.is_foreign[0] and trust[:, NOVELTY_FLAGS.index("language")].min() > 0:
-        note = f"The texts are in {first}, so the {LANGUAGE_INDEPENDENT} path was used."
-        yield Caution("path", f"{note} It says less than the English one.")
+        for score, note in _LISTS.items():
+            if pair.scores[0, score_columns(score)].all():
+                yield Caution("path", note.format(language=first))
     yield from _length(pair, trust, log10_lr)
     yield from _preparation(batch)
     yield from _novelty(pair, trust)
@@ -135,6 +144,9 @@ def _length(pair: PairFeatures, trust: Doubles, log10_lr: float) -> Iterator[Cau
 
 
 def _preparation(batch: TokenizedBatch) -> Iterator[Caution]:
+    if batch.old_spelling.any():
+        side = "Each text" if batch.old_spelling.all() else _SIDES[batch.old_spelling.argmax()].capitalize()
+        yield Caution("spelling", f"{side} is in old spelling, and was read as if it were in today's.")
     tokens, places = batch.tokens, np.flatnonzero(batch.one_sided)
     is_number = tokens.shapes[places] == Shape.NUMBER
     marks = " ".join(map(chr, np.unique(tokens.folded[tokens.starts[places[~is_number]]])[:12].tolist()))
@@ -154,7 +166,7 @@ def _preparation(batch: TokenizedBatch) -> Iterator[Caution]:
 def _novelty(pair: PairFeatures, trust: Doubles) -> Iterator[Caution]:
     # The flags are in order of how much they explain: a table is also unfamiliar, and needs saying once.
     explained = pair.words[0] < 1
-    for cause, message in (_FOREIGN_NOVELTIES if pair.is_foreign[0] else _NOVELTIES).items():
+    for cause, message in (_FOREIGN_NOVELTIES if pair.uses_lists[0] else _NOVELTIES).items():
         doubted = (trust[:, NOVELTY_FLAGS.index(cause)] < _NOTICED) & ~explained
         if doubted.all() or (doubted.any() and cause != "registers"):
             text = "each text" if doubted.all() else _SIDES[doubted.argmax()]

@@ -46,7 +46,7 @@ def adapt_model(
     """The model with its weights, prior and threshold fitted to labelled pairs, each in its own language."""
     truth = check_classes(labels, "The labels")
     english, others = model.calibration, model.languages
-    native, foreign = ~pairs.is_foreign, pairs.is_foreign & ~pairs.is_mixed
+    native, foreign = ~pairs.uses_lists, pairs.uses_lists & ~pairs.is_mixed
 
     def teaches(rows: NDArray[np.bool_]) -> bool:
         return bool(0 < truth[rows].sum() < rows.sum() >= min(_ENOUGH_PAIRS, len(rows) / 2))

@@ -1,4 +1,4 @@
-"""Marks for the language-independent path, found by taking each stretch out in turn."""
+"""Marks in pairs that word lists score: by taking each stretch out in turn, or in long texts, by word."""
 
 from dataclasses import replace
 from itertools import pairwise
@@ -6,11 +6,13 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.features.any_language import Outline
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.frequent_words import WordLists
 from samehand.text import Shape
 from samehand.verifier.calibration import Doubles
-from samehand.verifier.pairs import PairFeatures
+from samehand.verifier.pairs import PairFeatures, score_columns
 
 MOST_TOKENS = 8_000  # in a pair; each stretch costs a whole comparison
 _STRETCHES = 16  # on a side, at most
@@ -28,7 +30,7 @@ def stretch_effects(
         ignored = reading.ignored.copy()
         ignored[stretch] = True
         rest = pair[np.zeros(1, np.intp)]
-        rest.score_without_lexicon(replace(reading, ignored=ignored), extractor)
+        rest.score_by_lists(replace(reading, ignored=ignored), extractor)
         return float(weights @ (whole - rest.scores[0]))
 
     for side in 0, 1:
@@ -38,6 +40,21 @@ def stretch_effects(
             for at in np.argsort(-sign * losses)[: min(_MARKED, len(stretches) // 4)]:
                 if sign * losses[at] > 0:
                     effects[stretches[at]] = losses[at] / len(stretches[at])
+    return effects
+
+
+def word_effects(batch: TokenizedBatch, pair: PairFeatures, lists: WordLists, weights: Doubles) -> Doubles:
+    """Each listed word's part of the weighted cosine, spread over its uses on a side that favours it."""
+    outline, effects = Outline.of(batch, elide=bool(pair.is_foreign[0])), np.zeros(len(batch.owners))
+    for found in lists.deviations(outline, pair.languages[:, 0]):
+        score = "general_words" if lists.is_general[found.number] else "frequent_words"
+        vectors, hashes = lists.vectors(found)[0], lists.hashes[found.number]
+        parts = (
+            weights[score_columns(score)] * vectors.prod(0) * (vectors > 0) / np.maximum(found.counts[0], 1)
+        )
+        columns = np.searchsorted(hashes, outline.tokens.hashes).clip(max=len(hashes) - 1)
+        is_listed = outline.kept & (hashes[columns] == outline.tokens.hashes)
+        effects[~batch.one_sided] = parts[outline.owners, columns] * is_listed
     return effects
 
 

@@ -18,8 +18,8 @@ from samehand.verifier.pairs import Pair, PairFeatures, pair_feature_batches
 @dataclass(frozen=True, eq=False)
 class Model:
     extractor: FeatureExtractor = field(repr=False)
-    calibration: Calibration = field(repr=False)  # for English
-    languages: Calibration = field(repr=False)  # for every other language
+    calibration: Calibration = field(repr=False)  # for English prose
+    languages: Calibration = field(repr=False)  # for the pairs that word lists score
     name: str
     prior: float = 0.5
     threshold: float = 0.5  # `predict` says 1 above this probability
@@ -36,15 +36,15 @@ class Model:
 
     def calibration_for(self, pair: PairFeatures) -> Calibration:
         """That of one pair's language."""
-        return self.languages if pair.is_foreign[0] else self.calibration
+        return self.languages if pair.uses_lists[0] else self.calibration
 
     def ratios(self, pairs: PairFeatures) -> Ratios:
         """Each pair by its language's calibration. Two languages give a ratio of 1, whatever was fitted."""
-        ratios, foreign, mixed = self.calibration.ratios(pairs), pairs.is_foreign, pairs.is_mixed
-        if foreign.any():
-            others = self.languages.ratios(pairs[foreign])
+        ratios, listed, mixed = self.calibration.ratios(pairs), pairs.uses_lists, pairs.is_mixed
+        if listed.any():
+            others = self.languages.ratios(pairs[listed])
             for column in fields(Ratios):
-                getattr(ratios, column.name)[foreign] = getattr(others, column.name)
+                getattr(ratios, column.name)[listed] = getattr(others, column.name)
             ratios.parts[mixed, : CHANNELS.index("copied")] = ratios.raw_llr[mixed] = 0
             ratios.trust[mixed, :, NOVELTY_FLAGS.index("language")] = 0
         return ratios

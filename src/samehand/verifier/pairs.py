@@ -7,9 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from samehand.features import any_language, cross_encoder, frequent_words, variation
+from samehand.features.any_language import Outline
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
-from samehand.features.extractor import NOVELTY_FEATURES, SCORES, FeatureExtractor, TextFeatures
+from samehand.features.extractor import (
+    ENGLISH_SCORES,
+    NOVELTY_FEATURES,
+    SCORES,
+    FeatureExtractor,
+    TextFeatures,
+)
 from samehand.features.languages import ENGLISH, pair_languages
 from samehand.progress import Progress, silent
 from samehand.threads import in_batches
@@ -18,28 +25,40 @@ from samehand.threads import in_batches
 Pair = tuple[Sequence[str], Sequence[str]]
 
 UNKNOWN_WORDS = 0.3  # past this share, a text's language is looked up
+FORM_WORDS = 400  # on each side, from which English verse and drama can be told from prose
 DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
 
-SIMILARITIES = [at for at, channel in enumerate(SCORES.values()) if channel in ("style", "habits")]
-DISTANCES = [at for at, channel in enumerate(SCORES.values()) if channel == "distance"]
+
+def score_columns(*names: str) -> list[int]:
+    return [list(SCORES).index(name) for name in names]
+
+
+_OF_ENGLISH = score_columns(*ENGLISH_SCORES)
+_OF_OTHERS = score_columns(*frequent_words.SCORES, *any_language.SCORES, *variation.DISTANCE_SCORES)
 
 
 @dataclass(frozen=True)
 class PairFeatures:
     """One row a pair."""
 
-    scores: Floats  # the `SCORES`; in another language than English, those of `any_language` stand for them
+    scores: Floats  # the `SCORES`; 0 for those that its language lacks
     words: NDArray[np.int64]  # on each side, without what was left out
     novelty: Floats  # (pairs, 2 sides, `NOVELTY_FEATURES`)
     copied: Floats  # the share of words that the other side has too, on the side where it is larger
     languages: NDArray[np.str_]  # each side's code
+    # Whether it is scored by word lists, and not by the encoder: another language, or English verse or drama.
+    uses_lists: NDArray[np.bool_]
 
     @classmethod
     def of_scores(cls, scores: Floats, words: NDArray[np.int64], novelty: Floats) -> PairFeatures:
         """English pairs in which nothing is copied."""
-        return cls(
-            scores, words, novelty, np.zeros(len(words), np.float32), np.full(words.shape, ENGLISH, "U3")
-        )
+        copied, languages = np.zeros(len(words), np.float32), np.full(words.shape, ENGLISH, "U3")
+        return cls(scores, words, novelty, copied, languages, np.zeros(len(words), bool))
+
+    @classmethod
+    def unscored(cls, words: NDArray[np.int64]) -> PairFeatures:
+        scores = np.zeros((len(words), len(SCORES)), np.float32)
+        return cls.of_scores(scores, words, np.zeros((*words.shape, len(NOVELTY_FEATURES)), np.float32))
 
     @classmethod
     def between(cls, first: TextFeatures, second: TextFeatures) -> PairFeatures:
@@ -64,19 +83,16 @@ class PairFeatures:
             texts = extractor.extract(batch, topic=topic)
             pairs = cls.between(texts[::2], texts[1::2])
         else:  # the English networks have nothing to read
-            scores, novelty = (
-                np.zeros(shape, np.float32)
-                for shape in [(size, len(SCORES)), (size, 2, len(NOVELTY_FEATURES))]
-            )
-            pairs = cls.of_scores(scores, words.reshape(-1, 2), novelty)
+            pairs = cls.unscored(words.reshape(-1, 2))
         copied = batch.words(batch.copied)
         pairs.copied[:] = (copied / np.maximum(copied + words, 1)).reshape(-1, 2).max(1)
         if topic and extractor.cross_encoder:
             pairs.scores[:, list(SCORES).index(cross_encoder.SCORE)] = extractor.cross_encoder.scores(batch)
         pairs.languages[doubted] = languages
-        if pairs.is_foreign.any():
-            pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
-            pairs.score_without_lexicon(batch, extractor)
+        pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
+        pairs.uses_lists[:] = pairs.is_foreign | (pairs._list_scores(batch, extractor)[:, -1] == 0)
+        if pairs.uses_lists.any():
+            pairs.score_by_lists(batch, extractor)
         return pairs
 
     @classmethod
@@ -106,16 +122,35 @@ class PairFeatures:
     def has_several_texts(self) -> NDArray[np.bool_]:
         return self.scores[:, list(SCORES).index(variation.SEVERAL_TEXTS)] > 0
 
-    def score_without_lexicon(self, batch: TokenizedBatch, extractor: FeatureExtractor) -> None:
-        """Overwrite the rows that are not in English with features that need no English lexicon."""
-        rows, outline = np.flatnonzero(self.is_foreign), any_language.Outline.of(batch)
-        self.words[rows] = outline.count(outline.tokens.is_word).reshape(-1, 2)[rows]
-        lists = extractor.word_lists
-        listed = (
-            lists.scores(outline, self.languages[:, 0]) if lists else frequent_words.without_lists(len(self))
+    def _list_scores(
+        self, batch: TokenizedBatch, extractor: FeatureExtractor, outline: Outline | None = None
+    ) -> Floats:
+        """The `frequent_words.SCORES` of the English pairs; and with an `outline`, of the others too."""
+        scores, lists = frequent_words.without_lists(len(self)), extractor.word_lists
+        english = ~self.is_foreign & (self.words.min(1) >= FORM_WORDS)
+        if lists and outline:
+            scores = lists.scores(outline, np.where(self.is_foreign, self.languages[:, 0], ""))
+        if lists and english.any():
+            scores[english] = lists.scores(Outline.of(batch, elide=False), np.where(english, ENGLISH, ""))[
+                english
+            ]
+        return scores
+
+    def score_by_lists(self, batch: TokenizedBatch, extractor: FeatureExtractor) -> None:
+        """Overwrite the rows that are marked in `uses_lists`."""
+        rows, outline, foreign = np.flatnonzero(self.uses_lists), Outline.of(batch), self.is_foreign
+        self.words[foreign] = outline.count(outline.tokens.is_word).reshape(-1, 2)[foreign]
+        listed = self._list_scores(batch, extractor, outline)
+        unlisted = listed[:, frequent_words.SCORES.index("no_word_list")] > 0
+        scores = np.hstack(
+            [
+                listed,
+                any_language.scores(outline, unlisted & self.uses_lists),
+                any_language.distances(outline),
+            ]
         )
-        scores = np.hstack([any_language.scores(outline), listed, any_language.distances(outline)])
-        self.scores[rows[:, None], SIMILARITIES + DISTANCES] = scores[rows]
+        self.scores[rows[:, None], _OF_ENGLISH] = 0
+        self.scores[rows[:, None], _OF_OTHERS] = scores[rows]
         columns = [NOVELTY_FEATURES.index(name) for name in any_language.NOVELTY_FEATURES]
         self.novelty[rows[:, None, None], [[0], [1]], columns] = any_language.novelty(outline).reshape(
             len(self), 2, -1

@@ -1,21 +1,28 @@
 """The habits that two texts share or differ in, beside the rates of other writers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from scipy.special import ndtri
 
+from samehand.array_types import Array
+from samehand.features.any_language import Outline
 from samehand.features.batch import TokenizedBatch
 from samehand.features.encoder import Floats
 from samehand.features.extractor import TextFeatures
+from samehand.features.frequent_words import WordLists
 from samehand.features.named_habits import NAMES, count_habits
 from samehand.verifier.calibration import Doubles
+from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.reference import Writers
 
 _PEERS = 100  # the writers nearest in register, so that a genre's habits don't pass for an author's
 _LEAST_PEERS = 20
 _MOST = 0.1, 0.5, 0.9  # "most writers" are the middle four in five
 _SHOWN = 5
+_COMMONEST = 100  # words of a list, among which habits are sought
 # In standard deviations of a count. Both texts must pass the first, so chance rarely does.
 _SHARED, _APART = 1.5, 2.5
 _LEAST_USES = 3
@@ -56,9 +63,32 @@ def notable_habits(
         return ()
     names = [name for name in writers.names if name in NAMES]
     peers = _peers(writers, profiles.register)[:, [name in NAMES for name in writers.names]]
-    low, middle, high = np.quantile(peers, _MOST, axis=0)
-    counts = count_habits(reading)[:, [NAMES.index(name) for name in names]].astype(float)
-    thousands = profiles.words[:, None] / 1000
+    counts = count_habits(reading)[:, [NAMES.index(name) for name in names]]
+    return _notable(names, counts, profiles.words, np.quantile(peers, _MOST, axis=0))
+
+
+def notable_words(batch: TokenizedBatch, pair: PairFeatures, lists: WordLists) -> tuple[Habit, ...]:
+    """The same for the commonest words of a word list, if it comes from training authors."""
+    outline = Outline.of(batch, elide=bool(pair.is_foreign[0]))
+    for found in lists.deviations(outline, pair.languages[:, 0]):
+        if lists.is_general[found.number]:
+            break
+        rates, counts = lists.rates[found.genres[0]], found.counts[0]
+        hashes = lists.hashes[found.number]
+        # The lists hold hashes, so only a word that the texts have can be named.
+        places = np.flatnonzero(np.isin(outline.tokens.hashes, hashes[np.argsort(-rates)[:_COMMONEST]]))
+        used, firsts = np.unique(outline.tokens.hashes[places], return_index=True)
+        names = [f"“{outline.tokens.spelling(at).lower()}”" for at in places[firsts]]
+        columns = np.searchsorted(hashes, used)
+        roots = np.sqrt(rates[columns]) + np.outer(ndtri(_MOST), lists.spreads[found.number, columns])
+        usual = roots.clip(0) ** 2 * 1000 * counts.sum() / pair.words.sum()
+        return _notable(names, counts[:, columns], pair.words[0], usual)
+    return ()
+
+
+def _notable(names: Sequence[str], counts: Array, words: Array, usual: Doubles) -> tuple[Habit, ...]:
+    """`usual` has the `_MOST` quantiles of each habit's rate."""
+    (low, middle, high), thousands = usual, words[:, None] / 1000
     rates = counts / thousands
 
     surprise = _deviations(counts, np.maximum(middle, 0.1) * thousands)

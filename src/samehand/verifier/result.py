@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from samehand.features.languages import ENGLISH, language_name
 from samehand.files import printable
 from samehand.verifier.explanation import Case, Explanation
 from samehand.verifier.markup import notebook_html
@@ -143,7 +144,10 @@ class Comparison:
     @property
     def population(self) -> str:
         """The other writers to whom the ratio is relative."""
-        general = "the model's own mix of writers"
+        is_other = self.language != ENGLISH and "+" not in self.language
+        general = (
+            "the model's own mix of writers" + f", for texts in {language_name(self.language)}" * is_other
+        )
         if not self.reference or self.reference_weight < 0.005:
             return general
         mixed = f" at a weight of {self.reference_weight:.0%}, and otherwise {general}"

@@ -23,7 +23,7 @@ from samehand.verifier.arrays import from_arrays, to_arrays
 from samehand.verifier.calibration import Calibration
 from samehand.verifier.model import Model
 
-FORMAT = 3
+FORMAT = 4
 DESCRIPTION = "samehand-model.json"
 SHIPPED = Path(__file__).resolve().parents[1] / "models" / "default"
 THOROUGH = "thorough"
@@ -105,7 +105,9 @@ def model_files(folder: Path | None) -> list[Path]:
 def calibration_from(arrays: migration.Arrays, part: str) -> Calibration:
     """From the arrays of any release. `part` is "calibration" or "languages"."""
     if migration.is_old(arrays):
-        arrays = migration.migrated(arrays, load_file(SHIPPED / f"{part}.safetensors"))
+        arrays = migration.migrated(
+            arrays, load_file(SHIPPED / f"{part}.safetensors"), is_english=part == "calibration"
+        )
     return from_arrays(Calibration, arrays)
 
 
@@ -159,6 +161,9 @@ def _read(folder: Path) -> Model:
             data = place.read_bytes()
             if hashlib.sha256(data).hexdigest() != hashes[place.name]:
                 raise ValueError("it is not the file that was saved")
+            if kind is WordLists and description["format"] == 3:
+                parts[part] = migration.word_lists(load_file(SHIPPED / place.name))
+                continue
             parts[part] = (
                 calibration_from(load(data), part) if kind is Calibration else from_arrays(kind, load(data))
             )

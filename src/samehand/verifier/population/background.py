@@ -1,9 +1,8 @@
 """What is usual in a population, and how alike two sides are once that is taken away.
 
 The directions in which one author's texts vary most, such as the share of dialogue, are projected out
-(nuisance attribute projection; Solomonoff, Campbell and Boardman, 2005).
-A score is the cosine of two sides' deviations from the population's mean, over the spread of each side's
-cosines with a cohort (S-norm). The encoder's own score is normalised against the cohort too.
+(nuisance attribute projection). A score is the cosine of two sides' deviations from the population's mean,
+over the spread of each side's cosines with a cohort (S-norm). The encoder's own score is normalised likewise.
 
 An edition or a tool moves a few features far, and an author moves many a little. So there is also a trimmed
 score, without the features in which a side deviates most.
@@ -17,11 +16,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
 from scipy.sparse import csr_array
 
 from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, Indices
 from samehand.features.encoder import Floats, Head
+from samehand.features.projection import principal_axes
 from samehand.verifier.calibration import Doubles
 
 VIEWS = ("encoder", *COUNTED_VIEWS)
@@ -161,7 +160,9 @@ class Background:
         by_author = fitted._scaled(vectors).reshape(len(authors), each, -1)
         within = (by_author - by_author.mean(1, keepdims=True)).reshape(vectors.shape)
         within *= np.sqrt(tokens, dtype=np.float32)[:, None]
-        fitted = replace(fitted, nuisances=np.hstack([_principal_axes(view) for view in self._split(within)]))
+        fitted = replace(
+            fitted, nuisances=np.hstack([principal_axes(view, _NUISANCES) for view in self._split(within)])
+        )
         by_author = fitted._projected(by_author.reshape(vectors.shape)).reshape(by_author.shape)
         offsets = by_author.mean(1)
         offsets -= offsets.mean(0)
@@ -351,15 +352,6 @@ def window(rows: Indices, size: int, rng: np.random.Generator) -> Indices:
 def _trimmed(vectors: Floats) -> Floats:
     sizes, kept = np.abs(vectors), int((1 - _TRIMMED) * vectors.shape[1])
     return vectors * (sizes < np.partition(sizes, kept, 1)[:, [kept]]) if kept else vectors
-
-
-def _principal_axes(rows: Floats) -> Floats:
-    """The first `_NUISANCES`, or zeros for those that so few rows or columns cannot spare."""
-    axes, count = np.zeros((_NUISANCES, rows.shape[1]), np.float32), min(_NUISANCES, min(rows.shape) // 10)
-    if count:
-        found = eigh(rows @ rows.T, subset_by_index=(len(rows) - count, len(rows) - 1))[1].T @ rows
-        axes[:count] = found / np.sqrt(_dots(found, found) + _TINY)[:, None]
-    return axes
 
 
 def _users(chunks: ChunkFeatures, authors: Sequence[Indices]) -> NDArray[np.int32]:

@@ -77,6 +77,7 @@ class FittedPopulation:
     trials: PopulationTrials = field(repr=False)
     calibration: PopulationCalibration = field(repr=False)
     longest: Indices = field(repr=False)  # the chunks on each side that the trials reach
+    accents: bool = field(default=False, repr=False)  # whether its words kept them, as in model format 3
 
     @classmethod
     def fit(
@@ -159,7 +160,8 @@ class FittedPopulation:
         """
         batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
-        chunks = background.selected(ChunkFeatures.of(batch, Outline.of(batch), self.frequent, encoding))
+        outline = Outline.of(batch, accents=self.accents)
+        chunks = background.selected(ChunkFeatures.of(batch, outline, self.frequent, encoding))
         sides = chunks.by_passage()
         first, second = (background.sides(chunks, sides[at::2], int(self.longest[at])) for at in (0, 1))
 

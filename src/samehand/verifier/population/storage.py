@@ -56,6 +56,7 @@ def save_model(model: Model, folder: PathLike, inputs: Iterable[PathLike] = ()) 
     described = {
         "summary": asdict(population.summary),
         "names": population.names,
+        "accents": population.accents,
         "sha256": hashlib.sha256(data).hexdigest(),
     }
     with replacing_folder(folder, marker=storage.DESCRIPTION, inputs=inputs) as draft:
@@ -81,9 +82,12 @@ def load_model(source: storage.ModelSource = None) -> Model:
         counts = arrays["counts"].astype(np.float32), arrays["columns"].astype(np.int32), arrays["bounds"]
         arrays["chunks.counts"], names = csr_array(counts, shape), tuple(described["names"])
         summary = PopulationSummary(**described["summary"] | {"notes": tuple(described["summary"]["notes"])})
-        if "background.nuisances" not in arrays:
-            return AdaptedModel.of(model, _refitted(arrays, summary, names, model))
-        return AdaptedModel.of(model, FittedPopulation(summary, names, **vars(from_arrays(_Arrays, arrays))))
+        population = (
+            FittedPopulation(summary, names, **vars(from_arrays(_Arrays, arrays)))
+            if "accents" in described
+            else _refitted(arrays, summary, names, model)
+        )
+        return AdaptedModel.of(model, replace(population, accents=bool(described.get("accents", True))))
     except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
         raise SamehandError(
             f"{display_name(place)}: the model is damaged ({getattr(error, 'strerror', '') or error}).\n"
