@@ -33,7 +33,12 @@ def modernised(tokens: Tokens, lexicon: Lexicon) -> tuple[Tokens, NDArray[np.boo
     _, firsts, forms = np.unique(tokens.hashes[places], return_index=True, return_inverse=True)
     words = [tokens.folded_text[tokens.starts[at] : tokens.ends[at]] for at in places[firsts]]
     common, by_key = _todays_words(lexicon.spellings.tobytes())
-    modern = tokenise([word if word in common else by_key.get(_key(word), word) for word in words])
+    modern = tokenise(
+        [
+            word if word in common else next((by_key[key] for key in _keys(word) if key in by_key), word)
+            for word in words
+        ]
+    )
     hashes, endings = tokens.hashes.copy(), tokens.endings.copy()
     hashes[places], endings[places] = (
         column[modern.bounds[:-1]][forms] for column in (modern.hashes, modern.endings)
@@ -41,10 +46,10 @@ def modernised(tokens: Tokens, lexicon: Lexicon) -> tuple[Tokens, NDArray[np.boo
     return replace(tokens, hashes=hashes, endings=endings), is_old
 
 
-def _key(word: str) -> str:
-    """What the spellings of one word have in common."""
-    single = re.sub(r"(.)\1", r"\1", word.replace("vv", "w").translate(_LETTERS))
-    return re.sub(r"(?<=..)e(?=s?$)", "", single).replace("ck", "c")
+def _keys(word: str) -> tuple[str, str]:
+    """What the spellings of one word have in common: strictly, which parts `vs` from `vse`, and loosely."""
+    letters = word.replace("vv", "w").translate(_LETTERS)
+    return letters, "~" + re.sub(r"(?<=..)e(?=s?$)", "", re.sub(r"(.)\1", r"\1", letters)).replace("ck", "c")
 
 
 @cache
@@ -56,4 +61,6 @@ def _signs() -> HashTable:
 def _todays_words(spellings: bytes) -> tuple[set[str], dict[str, str]]:
     """The commonest words of a lexicon, and the commonest word for each key."""
     words = [word for word in spellings.decode().split("\n") if word.isalpha() and word.islower()]
-    return set(words[:_COMMON]) - set(_SIGNS.split()), {_key(word): word for word in reversed(words)}
+    signs = set(_SIGNS.split())
+    words = [word for word in words if word not in signs]
+    return set(words[:_COMMON]), {key: word for word in reversed(words) for key in _keys(word)}

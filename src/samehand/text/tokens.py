@@ -176,9 +176,11 @@ def _kinds(points: NDArray[np.uint32]) -> NDArray[np.uint8]:
         character = chr(point)
         category = unicodedata.category(character)
         small = character.lower()[0].replace("ς", "σ")
-        base, *marks = unicodedata.normalize("NFD", small).translate(_STROKED)
+        parts = unicodedata.normalize("NFD", small).translate(_STROKED)
         _FOLDED[point] = ord(small)
-        _UNACCENTED[point] = ord(base if all("\u0300" <= mark <= "\u036f" for mark in marks) else small)
+        _UNACCENTED[point] = ord(
+            parts[0] if all("\u0300" <= mark <= "\u036f" for mark in parts[1:]) else small
+        )
         if character.isspace():
             _KINDS[point] = _SPACE
         elif category[0] in "LM" and unicodedata.name(character, "").startswith(_UNSPACED):

@@ -95,7 +95,7 @@ def list_sample(
                 replace(one, kind=Kind.OTHER_GENRE) for one in drawn(listed) if one.kind == Kind.ORDINARY
             ]
             parts += scored(chosen, [*lists, *general])
-    kept = np.flatnonzero(np.repeat(rng.random(len(english) // 2) < _ENGLISH_SHARE, 2))
+    kept = np.flatnonzero(np.repeat(rng.random(len(english) // 2) < _ENGLISH_SHARE, 2)).tolist()
     stand_ins = [english[at] for at in kept if english[at].kind < Kind.PERTURBED]
     if stand_ins:
         parts.append(_as_foreign(stand_ins, replace(extractor, word_lists=stacked(general))))

@@ -82,7 +82,7 @@ def author_lists(texts: Sequence[Text], prose: Sequence[Text]) -> Iterator[WordL
 @cache
 def _general_frequencies() -> dict[str, tuple[Keys, Floats]]:
     """Each language's words as this tokeniser hashes them, sorted, with their frequencies."""
-    found = {}
+    found: dict[str, tuple[Keys, Floats]] = {}
     for source in sorted(wordfreq.available_languages("small")):
         spellings = wordfreq.top_n_list(source, _GENERAL_WORDS, "small")
         frequencies = np.array(list(map(wordfreq.get_frequency_dict(source, "small").get, spellings)))

@@ -112,7 +112,7 @@ class Case:
                 batch.tokens, batch.rarities, batch.owners == 1, names_only=bool(pair.is_foreign[0])
             )[:_LISTED]
         )
-        texts = mark_texts(self.documents, batch, effects, shared, chosen=listed and not is_long)
+        texts = mark_texts(self.documents, batch, effects, shared, chosen=listed)
         habits: tuple[Habit, ...] = ()
         if _ordinariness(ratios) >= _ORDINARY and not listed:
             habits = notable_habits(batch, model.extractor.extract(batch, topic=False), calibration.writers)

@@ -17,6 +17,7 @@ from samehand.verifier.pairs import PairFeatures, score_columns
 MOST_TOKENS = 8_000  # in a pair; each stretch costs a whole comparison
 _STRETCHES = 16  # on a side, at most
 _SHORTEST = 6  # tokens
+_WORDS, _USES = 6, 3  # that are marked in a longer pair: each way, and of each word on a side
 _MARKED = 2  # on each side, each way
 
 
@@ -44,17 +45,17 @@ def stretch_effects(
 
 
 def word_effects(batch: TokenizedBatch, pair: PairFeatures, lists: WordLists, weights: Doubles) -> Doubles:
-    """Each listed word's part of the weighted cosine, spread over its uses on a side that favours it."""
+    """The first uses of the words that add most to the cosine either way, each with its share of that."""
     outline, effects = Outline.of(batch, elide=bool(pair.is_foreign[0])), np.zeros(len(batch.owners))
     for found in lists.deviations(outline, pair.languages[:, 0]):
         score = "general_words" if lists.is_general[found.number] else "frequent_words"
         vectors, hashes = lists.vectors(found)[0], lists.hashes[found.number]
-        parts = (
-            weights[score_columns(score)] * vectors.prod(0) * (vectors > 0) / np.maximum(found.counts[0], 1)
-        )
-        columns = np.searchsorted(hashes, outline.tokens.hashes).clip(max=len(hashes) - 1)
-        is_listed = outline.kept & (hashes[columns] == outline.tokens.hashes)
-        effects[~batch.one_sided] = parts[outline.owners, columns] * is_listed
+        parts = weights[score_columns(score)] * vectors.prod(0)
+        order = np.argsort(parts)
+        for column in *order[:_WORDS], *order[-_WORDS:]:
+            for side in np.flatnonzero(vectors[:, column] > 0):
+                uses = outline.kept & (outline.owners == side) & (outline.tokens.hashes == hashes[column])
+                effects[np.flatnonzero(~batch.one_sided)[uses][:_USES]] = parts[column] / max(uses.sum(), 1)
     return effects
 
 

@@ -97,10 +97,17 @@ class PopulationCalibration:
         return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))
 
     def interval(self, scores: Scores) -> Doubles:
-        """(pairs, 2): the 95% interval of the log10 ratio, from the uncertainty of the weights."""
+        """(pairs, 2): the 95% interval of the log10 ratio, from the uncertainty of the weights.
+
+        Where a limit has scaled the ratio down, the interval is scaled with it.
+        """
         design = _design(scores, self.views, self.strangers)
         reach = 1.96 * np.sqrt(((design @ self.covariance) * design).sum(1)) / _LN10
-        return np.column_stack([self.limited(self.raw_llr(scores) + own, scores) for own in (-reach, reach)])
+        raw_llr = self.raw_llr(scores)
+        scale = np.divide(
+            self.limited(raw_llr, scores), raw_llr, out=np.ones(len(scores)), where=raw_llr != 0
+        )
+        return (raw_llr[:, None] + np.outer(reach, [-1, 1])) * scale[:, None]
 
     def parts(self, scores: Scores) -> Doubles:
         """What each view adds to the raw log10 ratio, counted from the score that favours neither answer."""

@@ -82,8 +82,8 @@ class PopulationTrials:
                     sizes[rows, [0, 1]],
                 )
             )
-        scores, *columns = zip(*(vars(part).values() for part in parts), strict=True)
-        trials = cls(Scores.join(scores), *map(np.concatenate, columns))
+        scored, *columns = zip(*(vars(part).values() for part in parts), strict=True)
+        trials = cls(Scores.join(scored), *map(np.concatenate, columns))
         return trials if sum(len(own) > 1 for own in works) >= FEWEST_AUTHORS else trials[~trials.same]
 
     def __len__(self) -> int:
