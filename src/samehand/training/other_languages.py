@@ -115,6 +115,4 @@ def _as_foreign(trials: Sequence[Labelled], extractor: FeatureExtractor) -> Samp
         return pairs
 
     pairs = PairFeatures.join(list(in_batches(features, trials, lambda one: characters(one.trial.pair))))
-    return Sample.labelled(
-        pairs, [replace(one, population="English, read as another language") for one in trials]
-    )
+    return Sample.labelled(pairs, [replace(one, population="English without its encoder") for one in trials])

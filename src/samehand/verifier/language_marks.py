@@ -11,6 +11,7 @@ from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.frequent_words import WordLists
 from samehand.text import Shape
+from samehand.text.tokens import run_hashes
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures, score_columns
 
@@ -51,10 +52,10 @@ def word_effects(batch: TokenizedBatch, pair: PairFeatures, lists: WordLists, we
         score = "general_words" if lists.is_general[found.number] else "frequent_words"
         vectors, hashes = lists.vectors(found)[0], lists.hashes[found.number]
         parts = weights[score_columns(score)] * vectors.prod(0)
-        order = np.argsort(parts)
+        order, keys = np.argsort(parts), run_hashes(outline.tokens.hashes, 1)
         for column in *order[:_WORDS], *order[-_WORDS:]:
             for side in np.flatnonzero(vectors[:, column] > 0):
-                uses = outline.kept & (outline.owners == side) & (outline.tokens.hashes == hashes[column])
+                uses = outline.kept & (outline.owners == side) & (keys == hashes[column])
                 effects[np.flatnonzero(~batch.one_sided)[uses][:_USES]] = parts[column] / max(uses.sum(), 1)
     return effects
 

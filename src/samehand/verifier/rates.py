@@ -14,6 +14,7 @@ from samehand.features.encoder import Floats
 from samehand.features.extractor import TextFeatures
 from samehand.features.frequent_words import WordLists
 from samehand.features.named_habits import NAMES, count_habits
+from samehand.text.tokens import run_hashes
 from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.reference import Writers
@@ -74,10 +75,10 @@ def notable_words(batch: TokenizedBatch, pair: PairFeatures, lists: WordLists) -
         if lists.is_general[found.number]:
             break
         rates, counts = lists.rates[found.genres[0]], found.counts[0]
-        hashes = lists.hashes[found.number]
+        hashes, keys = lists.hashes[found.number], run_hashes(outline.tokens.hashes, 1)
         # The lists hold hashes, so only a word that the texts have can be named.
-        places = np.flatnonzero(np.isin(outline.tokens.hashes, hashes[np.argsort(-rates)[:_COMMONEST]]))
-        used, firsts = np.unique(outline.tokens.hashes[places], return_index=True)
+        places = np.flatnonzero(np.isin(keys, hashes[np.argsort(-rates)[:_COMMONEST]]))
+        used, firsts = np.unique(keys[places], return_index=True)
         names = [f"“{outline.tokens.spelling(at).lower()}”" for at in places[firsts]]
         columns = np.searchsorted(hashes, used)
         roots = np.sqrt(rates[columns]) + np.outer(ndtri(_MOST), lists.spreads[found.number, columns])

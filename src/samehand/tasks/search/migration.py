@@ -7,8 +7,11 @@ from samehand.verifier.calibration import Calibration, Limits
 from samehand.verifier.model import Model
 from samehand.verifier.storage import SHIPPED, THOROUGH, load_model, model_digest
 
-# The names that release 0.2.0 gave its shipped models in an index, and where their successors are.
-SUPERSEDED = {"model-5d65eb5744f3c3f1": SHIPPED, "model-90783a94cd905e54": SHIPPED.with_name(THOROUGH)}
+# The names that releases 0.2.0 and 0.3.0 gave their shipped models in an index, and where the successors are.
+SUPERSEDED = {
+    **dict.fromkeys(["model-5d65eb5744f3c3f1", "model-b6859a9c3c37289a"], SHIPPED),
+    **dict.fromkeys(["model-90783a94cd905e54", "model-a0865b5d12169a04"], SHIPPED.with_name(THOROUGH)),
+}
 
 
 def successor(index: Snapshot) -> Model:
