@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.perturbations import HELD_OUT
-from benchmarks.verifier import header, row
+from benchmarks.tables import header, remark, row
 from samehand import load_model
 from samehand.files import read_collection, read_pairs
 from samehand.metrics import auc, cllr
@@ -108,7 +108,7 @@ def unchanged(data: Path, model: str | None = None) -> None:
         row(f"{words:,}" if words else "A whole work", known, len(found), *summary(found))
     for known in KNOWN:
         right = np.mean([_mean(results[words, known].values()).right for words in LENGTHS])
-        print(f"Right verdicts with {known} known, on the mean of the lengths: {right:.1%}")
+        remark(f"Right verdicts with {known} known, on the mean of the lengths: {right:.1%}")
 
     header("Each population, over all its cases", "Population", *measures, "With five known", "AUC")
     for name in populations(data):

@@ -11,8 +11,8 @@ import httpx2
 
 import samehand
 from benchmarks.inputs import contest_pairs, passages, write_pairs
+from benchmarks.tables import header, row
 from benchmarks.timing import command, seconds
-from benchmarks.verifier import header, row
 from benchmarks.web import serving
 from samehand.files import read_collection, write_table
 

@@ -1,6 +1,5 @@
 """Other languages, verse and drama: python -m benchmarks.languages DATA_DIR [--only PART]"""
 
-import argparse
 import re
 import time
 import unicodedata
@@ -14,7 +13,7 @@ import numpy as np
 
 from benchmarks.casework import Result, scored, summary
 from benchmarks.perturbations import HELD_OUT
-from benchmarks.verifier import header, row
+from benchmarks.tables import header, parser_with_parts, row, run_parts
 from samehand import load_model
 from samehand.files import read_collection, read_pairs
 from samehand.training.perturbations import PERTURBATIONS, perturbed
@@ -120,9 +119,5 @@ def speed(data: Path) -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (verdicts, left_out, oddities, speed)}
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.languages", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds world/ and benchmarks/")
-    parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
-    arguments = parser.parse_args()
-    for name in arguments.only or parts:
-        parts[name](arguments.data)
+    arguments = parser_with_parts("benchmarks.languages", __doc__, parts).parse_args()
+    run_parts("benchmarks.languages", parts, arguments)

@@ -1,6 +1,5 @@
 """Cases weighed against a reference population: python -m benchmarks.population DATA_DIR [--only PART]"""
 
-import argparse
 import time
 from collections import defaultdict
 from functools import cache
@@ -11,7 +10,7 @@ import numpy as np
 import samehand
 from benchmarks.casework import Result, populations, summary
 from benchmarks.perturbations import HELD_OUT
-from benchmarks.verifier import header, row
+from benchmarks.tables import header, parser_with_parts, row, run_parts
 from samehand.analysis.systems import choose_systems
 from samehand.files import Collection, Pairs
 from samehand.files.parts import in_parts
@@ -169,14 +168,11 @@ def speed(data: Path) -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (verdicts, references, oddities, languages, speed)}
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.population", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds books/ and benchmarks/")
-    parser.add_argument("--only", choices=parts, action="append", help="may be repeated")
+    parser = parser_with_parts("benchmarks.population", __doc__, parts)
     parser.add_argument("--recipe", action="append", help="race this recipe, or verifier; may be repeated")
     parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")
     arguments = parser.parse_args()
     if arguments.recipe:
         rivals(arguments.data, arguments.recipe, arguments.cases)
-    for name, part in {} if arguments.recipe else parts.items():
-        if name in (arguments.only or parts):
-            part(arguments.data)
+    else:
+        run_parts("benchmarks.population", parts, arguments)

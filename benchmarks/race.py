@@ -5,7 +5,6 @@
 Each entrant's answers are kept in the results folder, so a second run does only what is missing.
 """
 
-import argparse
 import json
 import os
 import tempfile
@@ -16,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.tables import figure, header, parser_for, row
 from samehand import Verifier
 from samehand.cli.terminal import note, showing_progress
 from samehand.files import read_pairs
@@ -94,7 +94,7 @@ def _uncached_speed(system: Any, pairs: list[Any]) -> float:
         os.environ["SAMEHAND_CACHE"] = usual
 
 
-def row(name: str, result: dict[str, Any]) -> str:
+def show(name: str, result: dict[str, Any]) -> None:
     labels, ratios, decisions = (np.array(result[key]) for key in ("labels", "log10_lr", "decisions"))
 
     def cells(count: int) -> list[str]:
@@ -106,11 +106,11 @@ def row(name: str, result: dict[str, Any]) -> str:
     whole = cells(len(labels)) if len(labels) > CONTEST_TEST else ["–", "–"]
     speed = f"{float(format(result['pairs_a_second'], '.2g')):,g}"
     speed = "–" if name.startswith("llm-judge") else speed  # the work is the server's
-    return f"| {' | '.join([name, *cells(CONTEST_TEST), *whole, speed])} |"
+    row(name, *cells(CONTEST_TEST), *whole, speed)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Race every recipe against the verifier.")
+    parser = parser_for("benchmarks.race", "Race every recipe against the verifier.")
     parser.add_argument("data", type=Path, help="the folder that holds pairs/contest-*.csv")
     parser.add_argument("entrants", nargs="*", help=f"of {', '.join(ENTRANTS)}; all by default")
     parser.add_argument("--results", type=Path, default=Path("build/race"))
@@ -120,8 +120,6 @@ def main() -> None:
     if unknown := set(asked.entrants) - set(ENTRANTS):
         parser.error(f"no such entrant: {', '.join(sorted(unknown))}")
     asked.results.mkdir(parents=True, exist_ok=True)
-    print("| System | Macro F1, first 899 | AUC | Macro F1, all 6,000 | AUC | Pairs a processor-second |")
-    print("| --- " * 6 + "|")
     for name in asked.entrants or ENTRANTS:
         entrant, path = ENTRANTS[name], asked.results / f"{name}.json"
         if not path.exists():
@@ -131,7 +129,12 @@ def main() -> None:
             server = {"endpoint": asked.endpoint, "model": asked.llm} if name == "llm-judge" else {}
             with showing_progress() as progress, watching(progress):
                 path.write_text(json.dumps(run(entrant, asked.data, entrant.settings | server)))
-        print(row(name, json.loads(path.read_text())), flush=True)
+    with figure("race", "python -m benchmarks.race DATA", asked.write):
+        measures = "Macro F1, first 899", "AUC", "Macro F1, all 6,000", "AUC", "Pairs a processor-second"
+        header("Trained on contest-train, tested on contest-dev", "System", *measures)
+        for name in asked.entrants or ENTRANTS:
+            if (path := asked.results / f"{name}.json").exists():
+                show(name, json.loads(path.read_text()))
 
 
 if __name__ == "__main__":

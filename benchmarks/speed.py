@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.inputs import contest_pairs, write_pairs
+from benchmarks.tables import header, row
 from benchmarks.timing import command, process, seconds
-from benchmarks.verifier import header, row
 from samehand.files import read_pairs
 from samehand.recipes import make_recipe
 from samehand.recipes.nlp.vectorizers import character_tfidf

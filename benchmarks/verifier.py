@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.tables import header, row
 from samehand import Verifier, load_model
 from samehand.files import Pairs, read_pairs
 from samehand.metrics import auc, bootstrap, cllr, macro_f1, min_cllr
@@ -35,21 +36,6 @@ def peer_scores(recipe: str, pairs: Pairs) -> np.ndarray:
     """A recipe's raw scores. Its vocabulary comes from these pairs, and it sees no label."""
     samples = training_pairs(pairs)[0]
     return make_recipe(recipe).scorer().fit(samples).decision_function(samples)
-
-
-def row(*cells: object) -> None:
-    print(
-        "|",
-        " | ".join(f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in cells),
-        "|",
-        flush=True,
-    )
-
-
-def header(title: str, *cells: str) -> None:
-    print(f"\n{title}\n")
-    row(*cells)
-    row(*["---"] * len(cells))
 
 
 def as_shipped(data: Path, model: Model) -> None:

@@ -3,7 +3,6 @@
 It starts its own server on a loopback port, sends it invented texts, and stops it. Needs psutil.
 """
 
-import argparse
 import csv
 import io
 import json
@@ -22,6 +21,7 @@ import httpx2
 import numpy as np
 import psutil
 
+from benchmarks.tables import figure, header, parser_for, remark, row
 from samehand.web.examples import examples
 
 CLIENTS = 50
@@ -90,13 +90,13 @@ def long_job(port: int) -> Iterator[Callable[[], str]]:
 
 def show(load: str, waits: list[float], seconds: float) -> None:
     middle, slow = np.nanpercentile(waits, [50, 99])
-    counts = f"{len(waits):,} | {np.isnan(waits).sum()} | {len(waits) / seconds:.0f}"
-    print(f"| {load} | {counts} | {middle:.1f} ms | {slow:.1f} ms |", flush=True)
+    counts = f"{len(waits):,}", np.isnan(waits).sum(), f"{len(waits) / seconds:.0f}"
+    row(load, *counts, f"{middle:.1f} ms", f"{slow:.1f} ms")
 
 
 def main(seconds: float) -> None:
     brief = seconds / 12
-    print("| Load | Requests | Errors | A second | Median | 99th percentile |\n" + "| --- " * 6 + "|")
+    header("`POST /api/compare`", "Load", "Requests", "Errors", "A second", "Median", "99th percentile")
     with serving() as (port, server):
         ask(port, 1)
         show("One client", ask(port, brief), brief)
@@ -116,12 +116,14 @@ def main(seconds: float) -> None:
             if state() != "running":
                 sys.exit("The long job ended too soon to be measured against.")
             show(f"One client, while a job of {_JOB_ROWS:,} pairs runs", waits, brief)
-    print(f"\nThe server's memory under {CLIENTS} clients, every {seconds / 6:g} s: {', '.join(memory)} MB.")
+    remark(f"The server's memory under {CLIENTS} clients, every {seconds / 6:g} s: {', '.join(memory)} MB.")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.web", description=__doc__)
+    parser = parser_for("benchmarks.web", __doc__)
     parser.add_argument(
         "--seconds", type=int, default=60, choices=range(6, 301), metavar="N", help="of 50 clients"
     )
-    main(parser.parse_args().seconds)
+    arguments = parser.parse_args()
+    with figure("web", f"python -m benchmarks.web --seconds {arguments.seconds}", arguments.write):
+        main(arguments.seconds)
