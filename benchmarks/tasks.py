@@ -11,6 +11,7 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -31,11 +32,40 @@ from samehand.recipes.delta import DeltaClassifier, WordFrequencies
 from samehand.recipes.systems.char_ngrams import CharNgrams
 from samehand.tasks.attribution.result import NOBODY
 from samehand.tasks.segmentation.change_points import ChangeDetector, solve
-from samehand.training.trials import insert, open_sets, passage, splice, whole_works
+from samehand.training.trials import passage, splice, whole_works
 from samehand.verifier.authors import labelled_texts
 
 DELTA_WORDS = 2000  # where cosine Delta is at its best (Evert et al. 2017)
 SPLICES, INSERTS = 50, 30  # of each kind
+
+
+@dataclass(frozen=True)
+class OpenSet:
+    known: dict[str, list[str]]
+    questioned: list[str]
+    authors: list[str]  # of the questioned texts; about half are not among the known
+
+
+def open_sets(works: dict[str, list[str]], words: int, rng: np.random.Generator) -> Iterator[OpenSet]:
+    """Two trials. Each author with several works is a candidate in one, and is absent from the other."""
+    authors = rng.permutation([author for author, texts in works.items() if len(texts) > 1]).tolist()
+    unseen = {author: int(rng.integers(len(works[author]))) for author in authors}
+    questioned = [
+        " ".join("\n".join(passage(works[a][unseen[a]], words, rng)).split(" ")[:words]) for a in authors
+    ]
+    for present in authors[::2], authors[1::2]:
+        known = {a: [work for at, work in enumerate(works[a]) if at != unseen[a]] for a in present}
+        yield OpenSet(known, questioned, authors)
+
+
+def insert(
+    host: str, guest: str, words: int, inserted: int, rng: np.random.Generator
+) -> tuple[list[str], list[int]]:
+    """So many words of the host, with the guest's in their middle half; and where those start and stop."""
+    outer, inner = passage(host, words, rng), passage(guest, inserted, rng)
+    starts = np.cumsum([len(paragraph.split()) for paragraph in outer])
+    place = int(np.searchsorted(starts, starts[-1] * rng.uniform(0.25, 0.75)).clip(1, len(outer) - 1))
+    return outer[:place] + inner + outer[place:], [place, place + len(inner)]
 
 
 def table(data: Path, name: str) -> pl.DataFrame:

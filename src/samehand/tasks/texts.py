@@ -117,11 +117,8 @@ def pieces(text: str, words: int) -> list[str]:
 
 def evenly(count: int, most: int) -> list[int]:
     """At most so many of `count` places, spread over all of them."""
-    return (
-        list(range(count))
-        if count <= most
-        else ((np.arange(most) + 0.5) * count // most).astype(int).tolist()
-    )
+    kept = min(count, most)
+    return [(2 * at + 1) * count // (2 * kept) for at in range(kept)]
 
 
 def sample(texts: Sequence[str], words: int) -> list[str]:

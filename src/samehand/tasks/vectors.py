@@ -44,12 +44,7 @@ class FeatureCounter:
 
     @classmethod
     def fit(
-        cls,
-        texts: Sequence[str],
-        extractor: FeatureExtractor,
-        *,
-        english: bool = False,
-        verbatim: bool = False,
+        cls, texts: Sequence[str], extractor: FeatureExtractor, english: bool = False, verbatim: bool = False
     ) -> FeatureCounter:
         """With `english`, the encoder is used, and no topic word can be among the frequent words."""
 

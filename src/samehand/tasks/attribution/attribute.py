@@ -59,13 +59,8 @@ def attribute(
     chosen = load_model(model)
     language = main_language(languages_of(candidates.texts, chosen.extractor))
     attributor = Attributor(candidates, chosen, closed, classifier, language, progress)
-    answers = [
-        answer
-        for start in range(0, len(asked), _BATCH)
-        for answer in attributor.answers(
-            asked.documents[start : start + _BATCH], asked.texts[start : start + _BATCH]
-        )
-    ]
+    parts = (slice(start, start + _BATCH) for start in range(0, len(asked), _BATCH))
+    answers = [one for rows in parts for one in attributor.answers(asked.documents[rows], asked.texts[rows])]
     if any(answer.author for answer in answers):
         cautions.append("A name is not proof, and imitation was not tested.")
     names, two = candidates.names, len(candidates.names) == 2

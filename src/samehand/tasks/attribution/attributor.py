@@ -71,13 +71,8 @@ class Attributor:
         self._original, self._model, self._closed, self._progress = known.texts, model, closed, progress
         self._classifier, self._language, tested = classifier, language, known.testable
         self._known = known if closed else replace(known, texts=without_copies(known.texts)[0])
-        self._ranker = Ranker(
-            self._known,
-            model.extractor,
-            english=language == ENGLISH,
-            content=closed and not classifier,
-            progress=progress,
-        )
+        english, content = language == ENGLISH, closed and not classifier
+        self._ranker = Ranker(self._known, model.extractor, english, content, progress)
         left_out = self._ranker.left_out[tested]
         self._scale = fit_scale(left_out, known.authors[tested])
         self._has_plenty = len(tested) >= _PLENTY

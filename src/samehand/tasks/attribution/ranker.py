@@ -66,13 +66,7 @@ class Ranker:
     """Without `content` it sees style alone."""
 
     def __init__(
-        self,
-        known: Candidates,
-        extractor: FeatureExtractor,
-        *,
-        english: bool,
-        content: bool,
-        progress: Progress,
+        self, known: Candidates, extractor: FeatureExtractor, english: bool, content: bool, progress: Progress
     ) -> None:
         self._counter = FeatureCounter.fit(known.texts, extractor, english=english, verbatim=True)
         self._progress, self._known = progress, PieceCounts.of(known.texts, self._counter, progress)

@@ -147,10 +147,8 @@ class Attribution(Printed):
         yield from (self.assumption, str(self.check))
         yield from [f"Other writers: {self.population}."] * bool(self.population)
         if self.zeta:
-            for name, markers in zip(
-                self.zeta.authors, (self.zeta.preferred, self.zeta.avoided), strict=True
-            ):
-                yield f"{name} prefers, and the other avoids (Zeta): " + ", ".join(
-                    m.word for m in markers[:12]
-                )
+            sides = zip(self.zeta.authors, (self.zeta.preferred, self.zeta.avoided), strict=True)
+            for name, markers in sides:
+                words = ", ".join(marker.word for marker in markers[:12])
+                yield f"{name} prefers, and the other avoids (Zeta): {words}"
         yield from (f"Caution: {caution}" for caution in self.cautions)

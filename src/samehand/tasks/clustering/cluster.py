@@ -61,20 +61,20 @@ class Clustering(Printed):
     @property
     def group_support(self) -> list[float | None]:
         """The bootstrap support of each group's branch; None for a text by itself."""
-        found: list[float | None] = [None] * max(self.clusters)
-        for members, share in zip(self.tree.members[self.tree.size :], self.support, strict=True):
-            if len({self.clusters[member] for member in members}) == 1:
-                found[self.clusters[members[0]] - 1] = share
-        return found
+        return [values[-1] if values else None for values in self._by_group(self.support)]
 
     @property
     def group_confidence(self) -> list[float | None]:
         """The chance of one author at each group's weakest join; None for a text by itself."""
+        return [min(values, default=None) for values in self._by_group(self.chances)]
+
+    def _by_group(self, by_join: Sequence[float]) -> list[list[float]]:
+        """The values of the joins inside each group, lowest join first."""
         inner: list[list[float]] = [[] for _ in range(max(self.clusters))]
-        for members, chance in zip(self.tree.members[self.tree.size :], self.chances, strict=True):
+        for members, value in zip(self.tree.members[self.tree.size :], by_join, strict=True):
             if len({self.clusters[member] for member in members}) == 1:
-                inner[self.clusters[members[0]] - 1].append(chance)
-        return [min(joins, default=None) for joins in inner]
+                inner[self.clusters[members[0]] - 1].append(value)
+        return inner
 
     @property
     def map(self) -> Doubles:
@@ -113,17 +113,8 @@ class Clustering(Printed):
         }
 
     def to_dict(self) -> dict[str, Any]:
-        plain = (
-            "documents",
-            "clusters",
-            "group_confidence",
-            "group_support",
-            "cautions",
-            "method",
-            "path",
-            "model",
-        )
-        return {name: getattr(self, name) for name in plain} | {"newick": self.newick()}
+        plain = "documents", "clusters", "group_confidence", "group_support", "cautions", "method", "path"
+        return {name: getattr(self, name) for name in plain} | {"model": self.model, "newick": self.newick()}
 
     @property
     def headline(self) -> str:

@@ -132,13 +132,9 @@ def screen(
 
 def _as_claimed(source: Any, kind: str) -> Collection:
     if isinstance(source, Mapping) and source:
-        texts = as_known(source)
-        return replace(texts, name=f"The {kind} texts")
-    if (
-        isinstance(source, os.PathLike)
-        or is_frame(source)
-        or (isinstance(source, Collection) and source.authors)
-    ):
+        return replace(as_known(source), name=f"The {kind} texts")
+    has_authors = isinstance(source, Collection) and source.authors
+    if isinstance(source, os.PathLike) or is_frame(source) or has_authors:
         return as_known(source)
     raise SamehandError(
         f"The {kind} texts have no authors.\n"
@@ -230,10 +226,8 @@ def _in_turn(by_author: Sequence[Sequence[Claim]]) -> list[Claim]:
 
 
 def _too_many(scores: Sequence[ClaimScore], false_flags: Rate) -> list[str]:
-    flagged, chance = (
-        sum(fit.log10_lr <= -DECISIVE for fit in scores),
-        (false_flags.count + 1) / (false_flags.trials + 20),
-    )
+    flagged = sum(fit.log10_lr <= -DECISIVE for fit in scores)
+    chance = (false_flags.count + 1) / (false_flags.trials + 20)
     if flagged < 0.25 * len(scores) or bdtrc(flagged - 1, len(scores), chance) > 0.01:
         return []
     return [

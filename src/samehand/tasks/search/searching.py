@@ -94,11 +94,9 @@ def _best(
     least = max(_FOR_EACH_HIT * top, _SMALLEST_COHORT)
     candidates, pool = (_authors if by_author else _texts)(index, profiles, least)
     is_small = len(index.authors if by_author else index) < _SMALLEST_COHORT
-    scores = (
-        [np.zeros(len(each.numbers)) for each in candidates]
-        if is_small
-        else _cohort_scores(index, texts, candidates, pool)
-    )
+    scores = [np.zeros(len(each.numbers)) for each in candidates]
+    if not is_small:
+        scores = _cohort_scores(index, texts, candidates, pool)
     wanted = _SMALLEST_COHORT if is_small else top + _SPARE
     for text, each, score in zip(texts, candidates, scores, strict=True):
         order, compared = np.argsort(-score - each.estimates, kind="stable"), list[_Compared]()

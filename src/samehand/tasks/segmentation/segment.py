@@ -97,16 +97,9 @@ def segment(
         answers, check = found.answers[: len(spans)], found.check
         cautions += found.cautions
         for stretch, answer in zip(windows, found.answers[len(spans) :], strict=True):
-            rolling.append(
-                Window(
-                    stretch.start,
-                    stretch.stop,
-                    answer.author,
-                    dict(sorted(answer.ranking)),
-                    stretch.heading,
-                    answer.verdict,
-                )
-            )
+            start, stop, _, heading = stretch
+            probabilities = dict(sorted(answer.ranking))
+            rolling.append(Window(start, stop, answer.author, probabilities, heading, answer.verdict))
     return Segmentation(
         document=name,
         changes=list(changes),
