@@ -89,7 +89,8 @@ def essays(data: Path) -> None:
         claims.append((author, "genuine" if problem.same else "substituted", problem.unknown))
     found = screened(known, [claim for claim in claims if claim[2] not in known[claim[0]]])[1]
     header("PAN14 essays", "Pupils", "Genuine flagged", "Substituted flagged", "AUC")
-    ranking = auc([int(kind == "genuine") for kind, *_ in found], [text.log10_lr for *_, text in found])
+    labels, ratios = np.array([(kind == "genuine", text.log10_lr) for kind, _, text in found]).T
+    ranking = auc(labels.astype(int), ratios)
     row(len(known), share(found, "genuine"), share(found, "substituted"), f"{ranking:.2f}")
 
     machines = pd.read_parquet(data / "benchmarks/machine-written.parquet").query("kind == 'essay'")

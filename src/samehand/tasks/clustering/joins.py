@@ -38,7 +38,7 @@ class Joins:
         ratios = style_ratios(pairs, model, progress)
         # A few texts are no cohort: two of them are bound to be nearest.
         share = max(tree.size - 3, 0) / (tree.size + 1)
-        features = share * np.column_stack([ratios.raw_llr, _cohort_features(tree, distances)])
+        features = share * np.column_stack([ratios.log10_lr, _cohort_features(tree, distances)])
         return cls(np.log(10) * (1 - share) * (ratios.log10_lr + _PRIOR), features, ratios.trust)
 
     def log_odds(self, weights: Doubles) -> Doubles:
