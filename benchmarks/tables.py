@@ -1,4 +1,4 @@
-"""Print a benchmark's tables as Markdown, and with --write keep them in docs/figures for the manual."""
+"""Print a benchmark's tables as Markdown, and with --write put them in docs/benchmarks.md."""
 
 import argparse
 import io
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from samehand.version import __version__
 
-FIGURES = Path(__file__).parents[1] / "docs/figures"
+PAGE = Path(__file__).parents[1] / "docs/benchmarks.md"
 
 
 def row(*cells: object) -> None:
@@ -49,20 +49,31 @@ def _machine() -> str:
     return f"{os.process_cpu_count()} cores of {found[1] if found else platform.processor()}"
 
 
+def _around(name: str) -> tuple[str, str]:
+    """The page up to a section's opening comment, and from its closing one."""
+    before, start, rest = PAGE.read_text("utf-8").partition(f"<!-- figures: {name} -->")
+    _, end, after = rest.partition("<!-- end -->")
+    if not end:
+        sys.exit(f"{PAGE} has no section for these tables. Add <!-- figures: {name} --> and <!-- end -->.")
+    return before + start, end + after
+
+
 @contextmanager
 def figure(name: str, command: str, write: bool) -> Iterator[None]:
-    """If `write`, what is printed inside replaces docs/figures/NAME.md, unless the block fails."""
+    """If `write`, what is printed inside replaces the page's section of that name, unless the block fails."""
+    if write:
+        _around(name)  # fail before the work
     with redirect_stdout(_Echo()) as printed:
         yield
     if write:
+        before, after = _around(name)
         source = f"*samehand {__version__}, on {_machine()}:* `{command}`"
-        FIGURES.mkdir(exist_ok=True)
-        (FIGURES / f"{name}.md").write_text(f"{printed.getvalue().strip()}\n\n{source}\n", "utf-8")
+        PAGE.write_text("\n\n".join([before, printed.getvalue().strip(), source, after]), "utf-8")
 
 
 def parser_for(module: str, description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"python -m {module}", description=description)
-    parser.add_argument("--write", action="store_true", help="also replace the tables in docs/figures")
+    parser.add_argument("--write", action="store_true", help="also replace the tables in docs/benchmarks.md")
     return parser
 
 
@@ -81,7 +92,7 @@ def run_parts(
     arguments: argparse.Namespace,
     model: str | None = None,
 ) -> None:
-    """Each part has a file of its own, such as population-verdicts.md."""
+    """Each part has a section of its own, such as population-verdicts."""
     for part in arguments.only or parts:
         name = "-".join([*module.split(".")[1:], part, *([Path(model).name] if model else [])])
         command = f"python -m {module} DATA --only {part}" + (f" --model {model}" if model else "")

@@ -23,7 +23,7 @@ _ENDINGS = {"al", "ed", "en", "er", "es", "est", "ing", "le", "ness", "ted", "ti
 _PREFIXES = {"anti", "bi", "co", "de", "dis", "ex", "inter", "mid", "mis", "multi", "non", "pre", "re"}
 _PREFIXES |= {"semi", "sub", "tri", "un"}
 
-# Tuned on Project Gutenberg prose, wrapped with and without hyphenation; docs/files.md has the figures.
+# Tuned on Project Gutenberg prose, wrapped with and without hyphenation; docs/benchmarks.md has the figures.
 _SHARE_OF_SPLITS = 0.25
 _SHARE_OF_LINES = 0.01
 _FEWEST_BREAKS = 4
