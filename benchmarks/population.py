@@ -12,7 +12,7 @@ from benchmarks.casework import Result, populations, summary
 from benchmarks.perturbations import HELD_OUT
 from benchmarks.tables import header, parser_with_parts, row, run_parts
 from samehand.analysis.systems import choose_systems
-from samehand.files import Collection, Pairs
+from samehand.files import Pairs
 from samehand.files.parts import in_parts
 from samehand.training.perturbations import PERTURBATIONS, perturbed
 from samehand.verifier.pairs import tokenize_pairs
@@ -133,23 +133,25 @@ def languages(data: Path) -> None:
         row(kind, len(found), *summary(found))
 
 
+def _as_pairs(name: str, drawn) -> Pairs:
+    questioned, known = zip(*(trial.pair for trial in drawn), strict=True)
+    return Pairs(name, list(map(str, range(len(drawn)))), list(map(" ".join, questioned)), list(known))
+
+
 def rivals(data: Path, recipes: list[str], count: int) -> None:
-    header("The same reference and cases: mean; worst", "System", *MEASURES)
-    for recipe in recipes:
+    """Each recipe is fitted and calibrated on cases of the same shape among the reference authors."""
+    header("The same reference and cases: mean; worst", "System", *MEASURES, "AUC")
+    for recipe in "samehand", *recipes:
         found = {}
         for name in SETS:
-            texts = texts_of(half(populations(data)[name], 0))
-            rows = [(author, text) for author, own in texts.items() for text in own]
-            authors, own = map(list, zip(*rows, strict=True))
-            reference = Collection(name, own, list(map(str, range(len(rows)))), authors)
-            system = choose_systems(recipes=[recipe])[0].fit_reference(reference)
-            drawn = cases(half(populations(data)[name], 1), count)
-            questioned, known = zip(*(trial.pair for trial in drawn), strict=True)
-            pairs = Pairs(
-                name, list(map(str, range(len(drawn)))), list(map(" ".join, questioned)), list(known)
-            )
-            found[name] = Result.of([trial.same for trial in drawn], system.log10_lr(pairs))
-        row(recipe, *summary(found))
+            fitted, drawn = (cases(half(populations(data)[name], side), count) for side in (0, 1))
+            if recipe == "samehand":
+                found[name] = scored(adapted(data, name, 0), drawn)
+                continue
+            system = choose_systems(recipes=[recipe])[0]
+            system.fit(_as_pairs(name, fitted), [int(trial.same) for trial in fitted])
+            found[name] = Result.of([trial.same for trial in drawn], system.log10_lr(_as_pairs(name, drawn)))
+        row(recipe, *summary(found), f"{np.mean([result.auc for result in found.values()]):.2f}")
 
 
 def speed(data: Path) -> None:
@@ -169,7 +171,7 @@ def speed(data: Path) -> None:
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (verdicts, references, oddities, languages, speed)}
     parser = parser_with_parts("benchmarks.population", __doc__, parts)
-    parser.add_argument("--recipe", action="append", help="race this recipe, or verifier; may be repeated")
+    parser.add_argument("--recipe", action="append", help="race this recipe; may be repeated")
     parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")
     arguments = parser.parse_args()
     if arguments.recipe:
