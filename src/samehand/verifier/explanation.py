@@ -92,7 +92,7 @@ class Case:
     def explain(self) -> Explanation:
         model, (first, *others) = load_model(self.model), [document.text for document in self.documents]
         batch = tokenize_pairs([([first], others)], model.extractor, [read.text for read in self.ignored])[0]
-        pair = PairFeatures.of(batch, model.extractor)
+        pair = PairFeatures.of(batch, model.extractor, topic=model.weighs_topic)
         ratios, calibration, listed = (
             model.ratios(pair),
             model.calibration_for(pair),

@@ -1,3 +1,4 @@
+import itertools
 import re
 
 import numpy as np
@@ -31,3 +32,16 @@ def test_a_house_style_that_the_reference_lacks_does_not_make_strangers_the_same
     ]
     assert len(verdicts) >= 30
     assert np.mean(np.array(verdicts) == "same") <= 0.05
+
+
+def test_a_reference_of_another_genre_does_not_make_strangers_the_same_outside_english(shared_data):
+    czech = pl.read_parquet(shared_data / "world/*.parquet").filter(language="cs")
+    poets = czech.filter(genre="verse").partition_by("author")[:16]
+    population = samehand.Population({str(at): works["text"].to_list() for at, works in enumerate(poets)})
+    novelists = [works["text"].to_list() for works in czech.filter(genre="fiction").partition_by("author")]
+    verdicts = [
+        samehand.compare(stranger[0][:6000], known, reference=population).verdict
+        for known, stranger in itertools.pairwise(novelists)
+    ]
+    assert len(verdicts) >= 20
+    assert verdicts.count("same") <= 1

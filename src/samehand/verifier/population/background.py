@@ -73,6 +73,7 @@ class Scores:
     tokens: Doubles  # (pairs, 2 sides)
     several: Doubles  # (pairs, 2 sides)
     novelty: Doubles  # (pairs,): 0 until `Novelty` has measured it
+    ceiling: Doubles  # (pairs,): on the log10 ratio, if the model sets one
 
     def __len__(self) -> int:
         return len(self.normalised)
@@ -258,6 +259,7 @@ class Background:
             tokens,
             np.column_stack([side.several[at] for side, at in both]),
             np.zeros(len(tokens)),
+            np.full(len(tokens), np.inf),
         )
 
     def author_scores(self, sides: Sides) -> Scores:
@@ -277,6 +279,7 @@ class Background:
             np.column_stack([np.repeat(sides.tokens, self.authors), np.full(size, np.exp(self.sizes[1]))]),
             np.column_stack([np.repeat(sides.several, self.authors), np.full(size, 0.5)]),
             np.zeros(size),
+            np.full(size, np.inf),
         )
 
     @cached_property

@@ -92,7 +92,7 @@ class PopulationCalibration:
         excess = np.log(scores.squares[..., 0]) - _lengths(scores) @ self.usual_squares[:, 0]
         encoder = np.average(excess, 1, scores.tokens) * (self.views[0] > 0)
         kind = _KIND_INTERCEPT + _KIND_DISTANCE * distance.clip(-2, 3) + _KIND_ENCODER * encoder
-        limit = np.minimum(trimmed + _TRIMMED_MARGIN, kind - scores.novelty)
+        limit = np.min([trimmed + _TRIMMED_MARGIN, kind - scores.novelty, scores.ceiling], 0)
         limit = limit.clip(LEAST_LIMIT, self.bounds[1])
         return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))
 

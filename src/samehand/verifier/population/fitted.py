@@ -30,6 +30,9 @@ MOSTLY = 0.5  # from this weight on, an answer is counted as the population's
 _FEWEST_FEATURES = 100
 _REACH = 1.5  # times the length of the longer trials, to which the calibration is taken to hold
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
+# Outside English, no registers or encoder show that a case is of another genre than the reference, so the
+# model's own limit stands in. Fitted on training authors of nine languages, with references of other genres.
+_CEILING_MARGIN, _CEILING_NOVELTY = 0.75, -0.75
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
 
@@ -151,12 +154,14 @@ class FittedPopulation:
         pairs: PairFeatures,
         extractor: FeatureExtractor,
         one_kind: Doubles,
+        support: Doubles,
         without: NDArray[np.bool_] | None = None,
     ) -> PopulationEvidence:
         """Of a paired batch. Writers who hold a pair's text or seem to be its author are left out for it.
 
         So are those marked in `without`, which has a row for each pair. `one_kind` is the model's trust that
         both sides are one kind of writing: among several kinds, a change of kind passes for one of author.
+        `support` is the log10 ratio for `same` that the model's word lists and distances allow.
         """
         batch, background = with_all_marks(batch, extractor.lexicon), self.background
         encoding = extractor if self.summary.language == ENGLISH else None
@@ -180,6 +185,8 @@ class FittedPopulation:
         scores = self._scores(chunks, (first, second), folds, left_out)
         questioned, known = (self.novelty.measure(chunks, sides[at::2]) for at in (0, 1))
         scores, trust = replace(scores, novelty=questioned.shared(known)), questioned.trust(known)
+        if encoding is None:
+            scores = replace(scores, ceiling=support + _CEILING_MARGIN + _CEILING_NOVELTY * scores.novelty)
         trust = np.column_stack([trust, one_kind if background.is_grouped else np.ones(len(trust))])
         weight = (
             trust.min(1)

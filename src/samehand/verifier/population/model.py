@@ -120,7 +120,8 @@ def weigh(
         return Weighed(pairs, model.ratios(pairs), None)
     ratios = model.ratios(pairs)
     one_kind = ratios.trust[..., NOVELTY_FLAGS.index("registers")].min(1)
-    evidence = model.population.evidence(batch, pairs, model.extractor, one_kind, without)
+    support = model.languages.limits.same.parts(pairs).sum(1)
+    evidence = model.population.evidence(batch, pairs, model.extractor, one_kind, support, without)
     return Weighed(pairs, blend(ratios, evidence, model.population), evidence)
 
 
