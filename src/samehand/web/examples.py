@@ -1,14 +1,9 @@
 """Inputs to try in one click, made from the invented texts in `example_texts`."""
 
-import csv
-import io
-import random
 from dataclasses import dataclass
-from itertools import combinations
 from pathlib import Path
 
 _FOLDER = Path(__file__).parents[1] / "example_texts"
-_TRAIN, _TEST = 90, 30
 
 
 @dataclass(frozen=True)
@@ -42,7 +37,7 @@ def examples() -> list[Example]:
         "known": claimed,
         "reference": {name: text for name, text in earlier.items() if not name.startswith("Bea/")},
     }
-    train, test = _tables(texts)
+    train, test = ((_FOLDER / "contest" / name).read_text("utf-8") for name in ("train.csv", "test.csv"))
     return [
         pair("One voice", flat("umbrella"), flat("lecture")),
         pair("Two voices", flat("camping"), flat("library")),
@@ -60,17 +55,3 @@ def examples() -> list[Example]:
 def _read(folder: str) -> dict[str, str]:
     paths = sorted((_FOLDER / folder).glob("*/*.txt"))
     return {f"{path.parent.name}/{path.name}": path.read_text("utf-8") for path in paths}
-
-
-def _tables(texts: dict[str, str]) -> tuple[str, str]:
-    """Pairs of paragraphs from separate pieces."""
-    paragraphs = [(name, part.strip()) for name, text in texts.items() for part in text.split("\n\n")]
-    pairs = [(first, second) for first, second in combinations(paragraphs, 2) if first[0] != second[0]]
-    rows = [
-        (number, f"{first[1]} [SNIPPET] {second[1]}", int(Path(first[0]).parent == Path(second[0]).parent))
-        for number, (first, second) in enumerate(random.Random(0).sample(pairs, _TRAIN + _TEST), 1)
-    ]
-    train, test = io.StringIO(), io.StringIO()
-    csv.writer(train).writerows([("ID", "TEXT", "LABEL"), *rows[:_TRAIN]])
-    csv.writer(test).writerows([("ID", "TEXT"), *(row[:2] for row in rows[_TRAIN:])])
-    return train.getvalue(), test.getvalue()
