@@ -29,7 +29,7 @@ class Claim:
 @dataclass(frozen=True)
 class ClaimScore:
     log10_lr: float  # what `compare` gives
-    population_llr: float  # by the population alone, however unlike it the texts are
+    population_llr: float  # by the population alone, with no limit for what is unusual in it
     trust: float  # from 0 to 1: how ordinary the texts are
     flag: str  # the strongest of the `NOVELTY_FLAGS`, or `TWO_LANGUAGES` or `UNLIKE`, if there is one
     copied: float
@@ -50,7 +50,8 @@ def score_claims(
         ratios, evidence = weighed.ratios.log10_lr, weighed.evidence
         population_llr = ratios
         if evidence and isinstance(model, AdaptedModel):
-            population_llr = model.population.calibration.log10_lr(evidence.scores)
+            calibration = model.population.calibration
+            population_llr = np.minimum(calibration.raw_llr(evidence.scores), calibration.bounds[1])
         fits: Doubles = evidence.fits[:, 0] if evidence else np.zeros((len(part), 0))
         return [
             ClaimScore(
