@@ -20,7 +20,7 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import load_model, model_digest, save_model
 
 FORMAT = 1
-FEATURES = 2  # raised whenever one model would give a text other keys or sketches than it did
+FEATURES = 3  # raised whenever one model would give a text other keys or sketches than it did
 DESCRIPTION = "samehand-index.json"
 
 _LOCK = ".samehand-index.lock"

@@ -217,7 +217,7 @@ def _stranger_rate(model: Model, log10_lr: float, pair: PairFeatures) -> float:
     that can be said where a model has no record of trials.
     """
     bound = min(10.0**-log10_lr, 1.0)
-    if pair.is_foreign[0] or model.calibration.trials is None:
+    if pair.uses_lists[0] or model.calibration.trials is None:
         return bound
     ratios = _strangers(
         model, round(_STEPS * float(np.log2(pair.length[0]))), bool(pair.has_several_texts[0])
