@@ -11,6 +11,7 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 import typer
@@ -122,3 +123,12 @@ def test_every_option_in_the_manual_exists():
         known = {option for part in commands[name].params for option in (*part.opts, *part.secondary_opts)}
         used = {word for word in shlex.split(rest, comments=True) if re.match(r"--?[a-z]", word)}
         assert used <= known, f"samehand {name} {rest}"
+
+
+def test_every_import_in_the_manual_works():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    lines = re.findall(r"^from (samehand[\w.]*) import (.*)$", text, re.MULTILINE)
+    assert lines
+    for module, names in lines:
+        for name in names.split(", "):
+            assert resolve_name(f"{module}:{name}")
