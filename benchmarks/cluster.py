@@ -9,7 +9,7 @@ import psutil
 
 import samehand
 from benchmarks.inputs import passages
-from benchmarks.verifier import header, row
+from benchmarks.tables import header, row
 from samehand.files import write_table
 
 POSTS = 200_000

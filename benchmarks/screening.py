@@ -1,6 +1,5 @@
 """`screen` on classes with known answers: python -m benchmarks.screening DATA_DIR"""
 
-import sys
 import time
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import samehand
-from benchmarks.verifier import header, row
+from benchmarks.tables import figure, header, parser_for, row
 from samehand.metrics import auc
 from samehand.tasks.screening.result import MACHINE
 
@@ -139,5 +138,9 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    for part in classes, essays, speed:
-        part(Path(sys.argv[1]))
+    parser = parser_for("benchmarks.screening", __doc__)
+    parser.add_argument("data", type=Path, help="the folder that holds benchmarks/")
+    arguments = parser.parse_args()
+    with figure("screening", "python -m benchmarks.screening DATA", arguments.write):
+        for part in classes, essays, speed:
+            part(arguments.data)

@@ -11,8 +11,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 import samehand
 from benchmarks.inputs import passages
+from benchmarks.tables import header, remark, row
 from benchmarks.timing import command, seconds
-from benchmarks.verifier import header, row
 from samehand.files import read_collection, write_table
 
 PASSAGES, QUERIES, TOP = 1_000_000, 40, 10
@@ -56,10 +56,10 @@ def million(data: Path) -> None:
         hits = index.search(queries)
         waits = [1000 * seconds(partial(index.search, query), 1) for query in queries]
         stored = sum(file.stat().st_size for file in index.folder.rglob("*"))
-    print(f"\nA warm query: median {median(waits):.0f} ms, longest {max(waits):.0f} ms.")
-    print(f"On disk: {stored / 1e6:,.0f} MB.")
+    remark(f"A warm query: median {median(waits):.0f} ms, longest {max(waits):.0f} ms.")
+    remark(f"On disk: {stored / 1e6:,.0f} MB.")
     found = np.reshape([hit.author for hit in hits], (-1, TOP)) == np.array(writers)[:, None]
-    print(f"For {found.any(1).sum()} of {QUERIES} queries, the top ten had a passage by the author.")
+    remark(f"For {found.any(1).sum()} of {QUERIES} queries, the top ten had a passage by the author.")
 
 
 def blogs(data: Path, model: str | None = None) -> None:

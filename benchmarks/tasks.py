@@ -6,7 +6,6 @@ Times are processor seconds. Parts: closed, open, newsroom, few, federalist, clu
 world, pan, languages.
 """
 
-import argparse
 import tempfile
 import time
 from collections import defaultdict
@@ -25,6 +24,7 @@ from sklearn.pipeline import make_pipeline, make_union
 from sklearn.svm import LinearSVC
 
 import samehand
+from benchmarks.tables import figure, header, parser_for, row
 from samehand.files import read_collection, split_pair
 from samehand.files.pan.style_change import Problem
 from samehand.metrics import auc, cllr, macro_f1
@@ -356,15 +356,19 @@ PARTS = {"closed": closed, "open": open_set} | {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = parser_for("benchmarks.tasks", __doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", metavar="PART")
     arguments = parser.parse_args()
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part called {', '.join(sorted(unknown))}")
-    for name in arguments.parts or PARTS:
-        for line in PARTS[name](arguments.data):
-            print(f"{name}: {line}", flush=True)
+    if arguments.write and arguments.parts:
+        parser.error("--write replaces the figures of every part, so name none")
+    with figure("tasks", "python -m benchmarks.tasks DATA", arguments.write):
+        header("The tasks", "Part", "Result")
+        for name in arguments.parts or PARTS:
+            for line in PARTS[name](arguments.data):
+                row(f"`{name}`", line)
 
 
 if __name__ == "__main__":
