@@ -14,7 +14,7 @@ from benchmarks.tables import header, remark, row
 from samehand import load_model
 from samehand.files import read_collection, read_pairs
 from samehand.metrics import auc, cllr
-from samehand.training.perturbations import PERTURBATIONS, perturbed
+from samehand.training.calibrating.perturbations import PERTURBATIONS, perturbed
 from samehand.verifier.authors import labelled_texts
 from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.trials import Conditions, Corpus, pair_cases
@@ -104,7 +104,9 @@ def unchanged(data: Path, model: str | None = None) -> None:
     header("Mean of the populations; the worst", "Questioned words", "Known texts", "Populations", *measures)
     for words, known in product(LENGTHS, KNOWN):
         drawn = {name: trials(corpus, words, known) for name, corpus in populations(data).items()}
-        results[words, known] = found = {name: scored(chosen, own) for name, own in drawn.items() if own}
+        results[words, known] = found = {
+            name: scored(chosen, cases) for name, cases in drawn.items() if cases
+        }
         row(f"{words:,}" if words else "A whole work", known, len(found), *summary(found))
     for known in KNOWN:
         right = np.mean([_mean(results[words, known].values()).right for words in LENGTHS])
@@ -113,7 +115,7 @@ def unchanged(data: Path, model: str | None = None) -> None:
     header("Each population, over all its cases", "Population", *measures, "With five known", "AUC")
     for name in populations(data):
         if cells := {case: found[name] for case, found in results.items() if name in found}:
-            mean, five = _mean(cells.values()), [own.right for case, own in cells.items() if case[1] == 5]
+            mean, five = _mean(cells.values()), [cell.right for case, cell in cells.items() if case[1] == 5]
             row(name, *mean.cells, f"{np.mean(five):.0%}" if five else "", f"{mean.auc:.2f}")
     for name in PAN:
         pairs = read_pairs(data / f"benchmarks/{name}-train.parquet", labelled=True)
@@ -132,7 +134,8 @@ def oddities(data: Path, model: str | None = None) -> None:
     for (name, change), both in product((PERTURBATIONS | HELD_OUT).items(), (True, False)):
         rng = np.random.default_rng(0)
         found = {
-            key: scored(chosen, list(perturbed(own, change, rng, both=both))) for key, own in drawn.items()
+            key: scored(chosen, list(perturbed(cases, change, rng, both=both)))
+            for key, cases in drawn.items()
         }
         row(
             name.capitalize(), "No" if name in HELD_OUT else "Yes", "Both" if both else "One", *summary(found)

@@ -57,44 +57,47 @@ def show(work: str, unit: str, base: int, time_of: Callable[[int], float]) -> No
     )
 
 
-def commands(own: Inputs) -> None:
+def commands(inputs: Inputs) -> None:
     def run(name: str, unit: str, base: int, arguments: Callable[[int], list[object]]) -> None:
         show(f"`{name}`", unit, base, lambda size: command(*name.split(), *arguments(size))[0])
 
-    out, index = own.folder / "out", own.folder / "index"
-    run("compare", "words a side", 1000, lambda n: [own.text(n), own.text(n, 1)])
-    run("predict", "pairs", 300, lambda n: [own.pairs(n), "-o", f"{out}.csv"])
-    run("train", "pairs", 200, lambda n: [own.pairs(n), "-o", out])
-    run("evaluate", "pairs", 200, lambda n: [own.pairs(n), "--folds", 5])
-    run("report", "pairs", 60, lambda n: [own.pairs(n), "-o", f"{out}.html", "--encoder", "tfidf"])
+    out, index = inputs.folder / "out", inputs.folder / "index"
+    run("compare", "words a side", 1000, lambda n: [inputs.text(n), inputs.text(n, 1)])
+    run("predict", "pairs", 300, lambda n: [inputs.pairs(n), "-o", f"{out}.csv"])
+    run("train", "pairs", 200, lambda n: [inputs.pairs(n), "-o", out])
+    run("evaluate", "pairs", 200, lambda n: [inputs.pairs(n), "--folds", 5])
+    run("report", "pairs", 60, lambda n: [inputs.pairs(n), "-o", f"{out}.html", "--encoder", "tfidf"])
     run(
         "attribute",
         "known texts",
         20,
-        lambda n: [own.texts(n // 4, 400, "dev"), "--known", own.texts(n, 400)],
+        lambda n: [inputs.texts(n // 4, 400, "dev"), "--known", inputs.texts(n, 400)],
     )
-    run("cluster", "texts", 10, lambda n: [own.texts(n, 1000)])
-    run("segment", "words", 1000, lambda n: [own.text(n)])
-    run("embed", "passages", 1000, lambda n: [own.texts(n, 60), "-o", f"{out}.parquet"])
-    run("index", "passages", 1000, lambda n: [own.texts(n, 60), "-o", index, "--replace"])
-    run("search", "queries", 5, lambda n: [index, own.texts(n, 60, "dev")])
+    run("cluster", "texts", 10, lambda n: [inputs.texts(n, 1000)])
+    run("segment", "words", 1000, lambda n: [inputs.text(n)])
+    run("embed", "passages", 1000, lambda n: [inputs.texts(n, 60), "-o", f"{out}.parquet"])
+    run("index", "passages", 1000, lambda n: [inputs.texts(n, 60), "-o", index, "--replace"])
+    run("search", "queries", 5, lambda n: [index, inputs.texts(n, 60, "dev")])
 
 
-def functions(own: Inputs) -> None:
+def functions(inputs: Inputs) -> None:
     def call(name: str, unit: str, base: int, work: Callable[[int], Callable[[], object]]) -> None:
         work(base)()
         show(name, unit, base, lambda size: seconds(work(size), 3 if size < 100 * base else 1))
 
     @cache
     def pairs(count: int) -> list[tuple[str, str]]:
-        return list(zip(*contest_pairs(own.data, count)[:2], strict=True))
+        return list(zip(*contest_pairs(inputs.data, count)[:2], strict=True))
 
     def fit(count: int) -> Callable[[], object]:
-        return partial(samehand.Verifier().fit, pairs(count), contest_pairs(own.data, count)[2])
+        return partial(samehand.Verifier().fit, pairs(count), contest_pairs(inputs.data, count)[2])
 
-    index = samehand.Index(own.folder / "index")
+    index = samehand.Index(inputs.folder / "index")
     call(
-        "`compare()`", "words a side", 1000, lambda n: partial(samehand.compare, own.text(n), own.text(n, 1))
+        "`compare()`",
+        "words a side",
+        1000,
+        lambda n: partial(samehand.compare, inputs.text(n), inputs.text(n, 1)),
     )
     call(
         "A loop of `compare()`", "pairs", 20, lambda n: lambda: [samehand.compare(*pair) for pair in pairs(n)]
@@ -105,20 +108,20 @@ def functions(own: Inputs) -> None:
         "`embed()`",
         "passages",
         300,
-        lambda n: partial(samehand.embed, read_collection(own.texts(n, 60)).texts),
+        lambda n: partial(samehand.embed, read_collection(inputs.texts(n, 60)).texts),
     )
     call(
         "`attribute()`",
         "known texts",
         20,
-        lambda n: partial(samehand.attribute, own.texts(n // 4, 400, "dev"), own.texts(n, 400)),
+        lambda n: partial(samehand.attribute, inputs.texts(n // 4, 400, "dev"), inputs.texts(n, 400)),
     )
-    call("`cluster()`", "texts", 10, lambda n: partial(samehand.cluster, own.texts(n, 1000)))
-    call("`segment()`", "words", 1000, lambda n: partial(samehand.segment, own.text(n)))
-    call("`Index.search()`", "queries", 5, lambda n: partial(index.search, own.texts(n, 60, "dev")))
+    call("`cluster()`", "texts", 10, lambda n: partial(samehand.cluster, inputs.texts(n, 1000)))
+    call("`segment()`", "words", 1000, lambda n: partial(samehand.segment, inputs.text(n)))
+    call("`Index.search()`", "queries", 5, lambda n: partial(index.search, inputs.texts(n, 60, "dev")))
 
 
-def routes(own: Inputs) -> None:
+def routes(inputs: Inputs) -> None:
     with (
         serving() as (port, _),
         httpx2.Client(base_url=f"http://127.0.0.1:{port}/api", timeout=600, trust_env=False) as client,
@@ -143,7 +146,7 @@ def routes(own: Inputs) -> None:
             show(f"`/api/{route}`", unit, base, lambda size: seconds(partial(post, route, files(size)), 1))
 
         def two(words: int) -> dict[str, Path]:
-            return {"questioned": own.text(words), "known": own.text(words, 1)}
+            return {"questioned": inputs.text(words), "known": inputs.text(words, 1)}
 
         for route in "compare", "compare/report":
             post(route, two(1000))
@@ -152,16 +155,16 @@ def routes(own: Inputs) -> None:
             "attribute",
             "known texts",
             20,
-            lambda n: {"questioned": own.texts(n // 4, 400, "dev"), "known": own.texts(n, 400)},
+            lambda n: {"questioned": inputs.texts(n // 4, 400, "dev"), "known": inputs.texts(n, 400)},
         )
-        ask("cluster", "texts", 4, lambda n: {"texts": own.texts(n, 1000)})
-        ask("segment", "words", 1000, lambda n: {"text": own.text(n)})
-        ask("predict", "pairs", 300, lambda n: {"train": own.pairs(200), "test": own.pairs(n)})
+        ask("cluster", "texts", 4, lambda n: {"texts": inputs.texts(n, 1000)})
+        ask("segment", "words", 1000, lambda n: {"text": inputs.text(n)})
+        ask("predict", "pairs", 300, lambda n: {"train": inputs.pairs(200), "test": inputs.pairs(n)})
 
 
 def main(data: Path) -> None:
     header("Seconds", "Work", "Small input", "× 1", "× 10", "× 100", "Worst step")
     with tempfile.TemporaryDirectory() as name:
-        own = Inputs(data, Path(name))
+        inputs = Inputs(data, Path(name))
         for door in commands, functions, routes:
-            door(own)
+            door(inputs)

@@ -33,6 +33,6 @@ def passages(data: Path, words: int, each: int | None = None, part: str = "*") -
     for file in sorted([*data.glob(f"books/{part}.parquet"), *data.glob(f"modern/{part}.parquet")]):
         collection = read_collection(file, authors=True)
         for author, text in zip(collection.authors, collection.texts, strict=True):
-            own = text.split()
-            for start in islice(range(0, len(own) - words * 2 // 3, words), each):
-                yield author, " ".join(own[start : start + words])
+            tokens = text.split()
+            for start in islice(range(0, len(tokens) - words * 2 // 3, words), each):
+                yield author, " ".join(tokens[start : start + words])

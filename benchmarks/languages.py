@@ -16,8 +16,8 @@ from benchmarks.perturbations import HELD_OUT
 from benchmarks.tables import header, parser_with_parts, row, run_parts
 from samehand import load_model
 from samehand.files import read_collection, read_pairs
-from samehand.training.perturbations import PERTURBATIONS, perturbed
-from samehand.training.word_lists import general_lists, stacked
+from samehand.training.calibrating.perturbations import PERTURBATIONS, perturbed
+from samehand.training.calibrating.word_lists import general_lists, stacked
 from samehand.verifier.authors import labelled_texts
 from samehand.verifier.trials import Trial
 

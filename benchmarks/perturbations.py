@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from samehand.training.perturbations import Perturbation, sometimes
+from samehand.training.calibrating.perturbations import Perturbation, sometimes
 
 _MISREAD = {"m": "rn", "l": "1", "e": "c", "h": "b"}
 _RESPELT = {r"our\b": "or", r"ise\b": "ize", r"\btowards\b": "toward", r"\bupon\b": "on", r"\band\b": "&"}

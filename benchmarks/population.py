@@ -14,7 +14,7 @@ from benchmarks.tables import header, parser_with_parts, row, run_parts
 from samehand.analysis.systems import choose_systems
 from samehand.files import Pairs
 from samehand.files.parts import in_parts
-from samehand.training.perturbations import PERTURBATIONS, perturbed
+from samehand.training.calibrating.perturbations import PERTURBATIONS, perturbed
 from samehand.verifier.pairs import tokenize_pairs
 from samehand.verifier.population.model import weigh, with_reference
 from samehand.verifier.trials import Conditions, Corpus, pair_cases
@@ -50,7 +50,7 @@ def scored(system, drawn) -> Result:
 @cache
 def adapted(data: Path, name: str, side: int, authors: int | None = None, labelled: bool = True):
     texts = texts_of(half(populations(data)[name], side), authors)
-    unlabelled = [text for own in texts.values() for text in own[:10]]
+    unlabelled = [text for works in texts.values() for text in works[:10]]
     return with_reference(samehand.load_model(), texts if labelled else unlabelled)
 
 
@@ -76,7 +76,7 @@ def references(data: Path, count: int = 50) -> None:
     """The first half of each set's authors is the reference, unless a row says otherwise."""
     header("Other references: mean of five sets; the worst", "Reference", *MEASURES)
     model, corpora, found = samehand.load_model(), populations(data), defaultdict(dict)
-    mixed = {f"{n} {a}": own for n in SETS for a, own in texts_of(half(corpora[n], 0), 8).items()}
+    mixed = {f"{n} {a}": works for n in SETS for a, works in texts_of(half(corpora[n], 0), 8).items()}
     mixed = with_reference(model, mixed)
     for at, name in enumerate(SETS):
         corpus, drawn = half(corpora[name], 1), cases(half(corpora[name], 1), count)
@@ -86,10 +86,10 @@ def references(data: Path, count: int = 50) -> None:
         ]
         starts = {text[:80] for trial in drawn for side in trial.pair for text in side}
         unused = {
-            f"case {author}": [text for text in own if not any(start in text for start in starts)]
-            for author, own in texts_of(corpus).items()
+            f"case {author}": [text for text in works if not any(start in text for start in starts)]
+            for author, works in texts_of(corpus).items()
         }
-        unused = {author: own for author, own in unused.items() if own}
+        unused = {author: works for author, works in unused.items() if works}
         kinds = {
             "None": model,
             "Half of the authors": adapted(data, name, 0),
@@ -117,14 +117,16 @@ def oddities(data: Path) -> None:
     drawn = {name: cases(half(populations(data)[name], 1), 20) for name in SETS}
     for kind, change in (PERTURBATIONS | HELD_OUT).items():
         rng = np.random.default_rng(0)
-        changed = {name: list(perturbed(own, change, rng, both=True)) for name, own in drawn.items()}
-        found = {name: scored(adapted(data, name, 0), own) for name, own in changed.items()}
+        changed = {name: list(perturbed(trials, change, rng, both=True)) for name, trials in drawn.items()}
+        found = {name: scored(adapted(data, name, 0), trials) for name, trials in changed.items()}
         row(kind.capitalize(), *summary(found))
 
 
 def languages(data: Path) -> None:
     header("Other languages: mean; worst", "Reference", "Populations", *MEASURES)
-    corpora = {name: own for name, own in populations(data, english=False).items() if len(own.works) >= 12}
+    corpora = {
+        name: corpus for name, corpus in populations(data, english=False).items() if len(corpus.works) >= 12
+    }
     for kind in "None", "Half of the authors":
         found = {}
         for name, corpus in corpora.items():
@@ -165,7 +167,12 @@ def speed(data: Path) -> None:
             for (questioned,), known in (trial.pair for trial in drawn):
                 samehand.compare(questioned, known, reference=reference)
             seconds.append((time.process_time() - start) / len(drawn))
-        row(name, population.summary.writers, f"{seconds[0]:.1f}", *(f"{own:.3f}" for own in seconds[1:]))
+        row(
+            name,
+            population.summary.writers,
+            f"{seconds[0]:.1f}",
+            *(f"{time_taken:.3f}" for time_taken in seconds[1:]),
+        )
 
 
 if __name__ == "__main__":

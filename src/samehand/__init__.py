@@ -10,6 +10,8 @@ from samehand.errors import SamehandError
 from samehand.version import __version__
 
 if TYPE_CHECKING:
+    from samehand.comparison.compare import compare
+    from samehand.comparison.result import Comparison
     from samehand.tasks.attribution.attribute import attribute
     from samehand.tasks.clustering.cluster import cluster
     from samehand.tasks.contrast import contrast
@@ -17,11 +19,9 @@ if TYPE_CHECKING:
     from samehand.tasks.screening.screen import screen
     from samehand.tasks.search.index import Index, index, search
     from samehand.tasks.segmentation.segment import segment
-    from samehand.verifier.comparison import compare
     from samehand.verifier.estimator import Verifier
     from samehand.verifier.population.model import Population
     from samehand.verifier.population.storage import load_model
-    from samehand.verifier.result import Comparison
 
 __all__ = [
     "Comparison",
@@ -43,13 +43,13 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Comparison": "verifier.result",
+    "Comparison": "comparison.result",
     "Index": "tasks.search.index",
     "Population": "verifier.population.model",
     "Verifier": "verifier.estimator",
     "attribute": "tasks.attribution.attribute",
     "cluster": "tasks.clustering.cluster",
-    "compare": "verifier.comparison",
+    "compare": "comparison.compare",
     "contrast": "tasks.contrast",
     "embed": "tasks.embedding",
     "index": "tasks.search.index",

@@ -7,4 +7,6 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Doubles = NDArray[np.float64]
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
 Integers = NDArray[np.int64]

@@ -7,7 +7,7 @@ from sklearn.metrics import adjusted_rand_score
 
 import samehand
 from samehand import SamehandError
-from samehand.tasks.clustering.distances import FeatureTable
+from samehand.tasks.clustering.distances import StyleTable
 from samehand.tasks.clustering.tree import Tree
 
 
@@ -52,14 +52,14 @@ def test_the_order_of_the_texts_changes_nothing(result, class_essays):
 
 
 def test_noise_gets_little_support():
-    table = FeatureTable(np.random.default_rng(0).normal(size=(20, 500)))
+    table = StyleTable(np.random.default_rng(0).normal(size=(20, 500)))
     assert Tree.of(table.distances()).support(map(Tree.of, table.resampled(30)))[:-1].mean() < 0.5
 
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_cut_keeps_exactly_the_joins_that_gain(seed):
     rng = np.random.default_rng(seed)
-    tree, kept = Tree.of(FeatureTable(rng.normal(size=(15, 8))).distances()), rng.integers(15)
+    tree, kept = Tree.of(StyleTable(rng.normal(size=(15, 8))).distances()), rng.integers(15)
     assert tree.cut(np.where(np.arange(14) < kept, 1.0, -100.0)).max() == 15 - kept
 
 

@@ -8,9 +8,10 @@ torch = pytest.importorskip("torch", reason="needs the train extra")
 from samehand import SamehandError, Verifier, load_model  # noqa: E402
 from samehand.features.passages import Passages  # noqa: E402
 from samehand.metrics import auc  # noqa: E402
-from samehand.training import Settings, build, learner  # noqa: E402
+from samehand.training import Settings, build  # noqa: E402
 from samehand.training.build import split_authors  # noqa: E402
-from samehand.training.network import EncoderNetwork, HeadNetwork  # noqa: E402
+from samehand.training.networks import learner  # noqa: E402
+from samehand.training.networks.modules import EncoderNetwork, HeadNetwork  # noqa: E402
 from samehand.verifier.authors import Text  # noqa: E402
 
 SMALL = [
@@ -36,7 +37,7 @@ def test_the_runtime_computes_what_torch_trained():
     encodings = network.eval().export().encode(Passages.each(list(symbols.numpy().astype(np.int32))))
     assert encodings == pytest.approx(network(symbols).detach().numpy(), abs=1e-4)
 
-    from samehand.features.encoder import head_inputs
+    from samehand.features.networks.encoder import head_inputs
 
     head, sizes = HeadNetwork(settings.size).eval(), np.array([20, 200, 2000])
     expected = head(torch.from_numpy(head_inputs(encodings, sizes)))
@@ -72,7 +73,7 @@ def roberta(tmp_path_factory, prose):
 
 
 def test_the_runtime_computes_nearly_the_transformer_that_torch_trained(roberta):
-    from samehand.training.transformer import TransformerNetwork, _pretrained
+    from samehand.training.networks.transformer import TransformerNetwork, _pretrained
 
     network = TransformerNetwork(*_pretrained(Settings.parse(roberta)), load_model().extractor.lexicon, 24)
     symbols = torch.randint(1, 900, (6, 50))

@@ -11,11 +11,11 @@ import numpy as np
 from samehand.analysis.systems import System, require_fitted
 from samehand.array_types import Doubles, Integers
 from samehand.batches import parallel_map, with_progress
+from samehand.comparison.compare import verdict
 from samehand.errors import SamehandError
 from samehand.files import LeftOut, Pairs
 from samehand.progress import Progress, silent, watching
 from samehand.verifier.base_estimator import BaseVerifier
-from samehand.verifier.comparison import verdict
 from samehand.verifier.model import probability
 from samehand.verifier.population.model import AdaptedModel, reference_use, weighed_batches
 

@@ -28,7 +28,7 @@ def compare(
     ] = None,
 ) -> None:
     """Did the author of the KNOWN texts write the QUESTIONED one?"""
-    from samehand.verifier import comparison
+    from samehand.comparison import compare as comparison
 
     if html and is_standard_stream(html):
         raise SamehandError("The answer goes to standard output, so --html cannot.\nName a file for it.")

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from samehand.features.copied import find_in_templates, find_runs
 from samehand.features.lexicon import Lexicon
 from samehand.features.old_spelling import modernised
+from samehand.features.one_sided import caseless_sides, one_sided_marks
 from samehand.features.passages import GAP_WIDTH, Passages
-from samehand.features.preparation import caseless_sides, one_sided_marks
 from samehand.features.rare_words import rarity
 from samehand.features.variation import Chunks
 from samehand.text import Tokens, normalise, tokenise

@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from samehand.features.any_language import Outline
+from samehand.array_types import Floats, Indices
 from samehand.features.batch import TokenizedBatch
-from samehand.features.encoder import Floats
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.lexicon import Lexicon
 from samehand.features.lookup import HashTable
+from samehand.features.multilingual.any_language import Outline
 from samehand.features.passages import GAP_WIDTH, Passages
 from samehand.features.sparse import count_rows
 from samehand.text.tokens import scramble
-
-Indices = NDArray[np.intp]
 
 COUNTED_VIEWS = ("words", "patterns", "letters")
 VIEW_BITS = 20  # each view's features are hashed to so many bits, above which stands the view's number

@@ -1,4 +1,4 @@
-"""Everything that the channels need to know of a text, and the scores of two such profiles."""
+"""The features of a text, and the scores that two texts' features give."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,17 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features import any_language, cross_encoder, frequent_words, novelty, rare_words, registers
+from samehand.array_types import Floats
+from samehand.features import novelty, rare_words, registers
 from samehand.features.batch import TokenizedBatch
-from samehand.features.cross_encoder import CrossEncoder
-from samehand.features.encoder import Encoder, Floats, Head, unit
 from samehand.features.habits import Habits, HabitVectors
 from samehand.features.lexicon import Lexicon
+from samehand.features.multilingual import any_language, frequent_words
+from samehand.features.networks import cross_encoder
+from samehand.features.networks.cross_encoder import CrossEncoder
+from samehand.features.networks.encoder import Encoder, Head
+from samehand.features.networks.transformer import TransformerEncoder
 from samehand.features.passages import Passages
 from samehand.features.rare_words import RareWords
 from samehand.features.registers import Registers
-from samehand.features.transformer import Transformer
 from samehand.features.variation import DISTANCE_SCORES, Chunks, Variation, distance_scores
+from samehand.features.vectors import unit
 
 # Each score, and the channel that it is reported under.
 ENGLISH_SCORES = {
@@ -101,13 +105,13 @@ class TextFeatures:
 class TransformerBranch:
     """A slower encoder beside the first, with its own head."""
 
-    encoder: Transformer
+    encoder: TransformerEncoder
     head: Head
 
 
 @dataclass(frozen=True)
 class FeatureExtractor:
-    """The trained parts that make profiles."""
+    """The trained parts that turn a text into its features."""
 
     lexicon: Lexicon
     encoder: Encoder
@@ -120,7 +124,7 @@ class FeatureExtractor:
     word_lists: frequent_words.WordLists | None = None  # of other languages
 
     @property
-    def readers(self) -> Sequence[FeatureExtractor | TransformerBranch]:
+    def branches(self) -> Sequence[FeatureExtractor | TransformerBranch]:
         """Each has an `encoder` and a `head`."""
         return [self, *([self.second] if self.second else [])]
 
@@ -136,15 +140,15 @@ class FeatureExtractor:
     @property
     def size(self) -> int:
         """Of a style vector."""
-        return sum(len(reader.encoder.offset) for reader in self.readers)
+        return sum(len(branch.encoder.offset) for branch in self.branches)
 
     @cached_property
     def novelty_counter(self) -> novelty.NoveltyCounter:
         return novelty.NoveltyCounter(self.lexicon)
 
-    def extract(self, reading: TokenizedBatch, *, topic: bool = True) -> TextFeatures:
+    def extract(self, batch: TokenizedBatch, *, topic: bool = True) -> TextFeatures:
         """Without `topic`, that channel's scores are all 0, which saves a tenth of the time."""
-        passages, chunks = reading.passages, reading.chunks
+        passages, chunks = batch.passages, batch.chunks
         by_chunk, encodings = self._encode(passages, chunks)
         direction, style, bias = self.styled(encodings, passages.sizes)
         uses = self.habits.find(passages, self.lexicon)
@@ -164,7 +168,7 @@ class FeatureExtractor:
                 Variation.of_counts(at, function_words[at], len(self.lexicon), chunks),
             ),
             subject=self._subject(passages) if topic else np.zeros((len(passages), 0), np.float32),
-            rare_words=RareWords.of(reading.tokens, reading.rarities, reading.owners, len(passages))
+            rare_words=RareWords.of(batch.tokens, batch.rarities, batch.owners, len(passages))
             if topic
             else None,
             register=register,
@@ -172,12 +176,12 @@ class FeatureExtractor:
         )
 
     def style(self, passages: Passages) -> tuple[Floats, Floats, Floats]:
-        """Each passage's direction, style vector and leaning."""
+        """Each passage's direction, style vector and bias."""
         return self.styled(self.encodings(passages), passages.sizes)
 
     def encodings(self, passages: Passages) -> list[Floats]:
         seen = passages.seen_as(self.lexicon.styles)
-        return [reader.encoder.encode(seen) for reader in self.readers]
+        return [branch.encoder.encode(seen) for branch in self.branches]
 
     def _encode(self, passages: Passages, chunks: Chunks) -> tuple[Floats, list[Floats]]:
         """The first encoder's vector for each chunk, and every encoder's for each passage."""
@@ -186,12 +190,12 @@ class FeatureExtractor:
         by_chunk = self.encoder.encode(parts)
         shares = (np.maximum(parts.sizes, 1) / np.maximum(passages.sizes, 1)[chunks.sides]).astype(np.float32)
         means = np.add.reduceat(by_chunk * shares[:, None], np.cumsum(chunks.counts) - chunks.counts)
-        return by_chunk, [means, *(reader.encoder.encode(seen) for reader in self.readers[1:])]
+        return by_chunk, [means, *(branch.encoder.encode(seen) for branch in self.branches[1:])]
 
     def styled(self, encodings: Sequence[Floats], sizes: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
         """Joined so that the style score is the mean of the encoders' own."""
-        pairs = zip(self.readers, encodings, strict=True)
-        styles, biases = zip(*(reader.head.apply(own, sizes) for reader, own in pairs), strict=True)
+        pairs = zip(self.branches, encodings, strict=True)
+        styles, biases = zip(*(branch.head.apply(encoded, sizes) for branch, encoded in pairs), strict=True)
         return unit(encodings[-1]), np.hstack(styles) / len(styles) ** 0.5, np.mean(biases, 0)
 
     def _subject(self, passages: Passages) -> Floats:

@@ -48,16 +48,16 @@ def cut(passages: Passages) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
 
 @dataclass(frozen=True)
 class HabitVectors:
-    own: csr_array
-    usual: NDArray[np.float32]  # how much of `own` lies along each direction that a whole genre shares
+    means: csr_array
+    usual: NDArray[np.float32]  # how much of `means` lies along each direction that a whole genre shares
     steadiness: NDArray[np.float32]  # the mean cosine between the passage's own pieces
 
     def __getitem__(self, rows: NDArray[np.intp] | slice) -> HabitVectors:
-        return HabitVectors(self.own[rows], self.usual[rows], self.steadiness[rows])
+        return HabitVectors(self.means[rows], self.usual[rows], self.steadiness[rows])
 
     def score(self, other: HabitVectors) -> NDArray[np.float32]:
         """Row by row, the cosine of what is left when the habits of whole genres are taken away."""
-        both = self.own.multiply(other.own)
+        both = self.means.multiply(other.means)
         return over_rows(np.add, both.data, both.indptr) - (self.usual * other.usual).sum(1)
 
 
@@ -90,11 +90,11 @@ class Habits:
         usual = by_piece @ self.genres
         left = np.bincount(cells.parts, values**2, len(owners)) - (usual**2).sum(1)
         shares = (1 / (np.sqrt(np.maximum(left, 1e-6)) * pieces[owners])).astype(np.float32)
-        own = cells.summed(values * shares.take(cells.parts))
+        means = cells.summed(values * shares.take(cells.parts))
         usual = np.add.reduceat(usual * shares[:, None], firsts[:-1])
-        square = over_rows(np.add, own.data**2, own.indptr) - (usual**2).sum(1)
+        square = over_rows(np.add, means.data**2, means.indptr) - (usual**2).sum(1)
         alone = np.add.reduceat(left * shares**2, firsts[:-1])
-        return HabitVectors(own, usual, ((square - alone) * pieces / (pieces - 1)).astype(np.float32))
+        return HabitVectors(means, usual, ((square - alone) * pieces / (pieces - 1)).astype(np.float32))
 
     def counts(self, passages: Passages, lexicon: Lexicon, rows: NDArray[np.intp], size: int) -> csr_array:
         """How often each pattern occurs in each of `size` rows, given the row of every place."""

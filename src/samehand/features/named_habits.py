@@ -39,17 +39,17 @@ _SPELLINGS = _GROUPS | {f"“{word}”": word for word in _WORDS.split()}
 NAMES = tuple(_SPELLINGS)
 
 
-def count_habits(reading: TokenizedBatch) -> NDArray[np.int64]:
+def count_habits(batch: TokenizedBatch) -> NDArray[np.int64]:
     """(passages, `NAMES`): how often each passage has each habit, in the part of it that was compared."""
     hashes, capital, habits = _forms()
-    tokens, kept = reading.tokens, reading.kept
-    counts = np.zeros((len(reading.passages), len(NAMES)), np.int64)
+    tokens, kept = batch.tokens, batch.kept
+    counts = np.zeros((len(batch.passages), len(NAMES)), np.int64)
     known, rows = np.unique(hashes, return_inverse=True)
     places = np.flatnonzero(kept & np.isin(tokens.hashes, known))
     # By passage, by word, and by whether it has a capital.
     uses = np.zeros((len(counts), len(known), 2), np.int64)
     titled = (tokens.shapes[places] == Shape.TITLE).astype(np.intp)
-    np.add.at(uses, (reading.owners[places], np.searchsorted(known, tokens.hashes[places]), titled), 1)
+    np.add.at(uses, (batch.owners[places], np.searchsorted(known, tokens.hashes[places]), titled), 1)
     np.add.at(counts.T, habits, (uses[:, rows, 1] + uses[:, rows, 0] * ~capital).T)
     return counts
 

@@ -58,11 +58,11 @@ def _overlap(first: csr_array, second: csr_array) -> list[NDArray[np.float32]]:
     """The rarest shared word, the weight of all shared ones, and how much each side has if none is shared."""
     both = first.minimum(second)
     rarest = over_rows(np.maximum, both.data, both.indptr)
-    shared, *own = (over_rows(np.add, side.data**2, side.indptr) for side in (both, first, second))
+    shared, *totals = (over_rows(np.add, side.data**2, side.indptr) for side in (both, first, second))
     return [
         rarest**2 / 10,
         np.log1p(shared / 20),
-        np.log1p((np.minimum(*own) - shared).clip(0) / 20) / (1 + shared / 20),
+        np.log1p((np.minimum(*totals) - shared).clip(0) / 20) / (1 + shared / 20),
     ]
 
 

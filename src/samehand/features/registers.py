@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features.encoder import Floats
+from samehand.array_types import Floats
 from samehand.features.lexicon import Lexicon
 from samehand.features.passages import Passages
 

@@ -14,10 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features.encoder import Floats, unit
+from samehand.array_types import Floats, Indices
 from samehand.features.sparse import count_cells, over_rows, run_starts
-
-Indices = NDArray[np.intp]
+from samehand.features.vectors import unit
 
 CHUNK = 64  # tokens
 VIEWS = ("encoder", "pattern", "word")  # the encoder's vectors, the habits' patterns, and function words

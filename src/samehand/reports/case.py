@@ -3,12 +3,12 @@
 import numpy as np
 from markupsafe import Markup
 
+from samehand.comparison import notebook as markup
+from samehand.comparison.result import Comparison
+from samehand.explanations.habits import rounded
 from samehand.reports.page import render_page
-from samehand.verifier import markup
+from samehand.verifier.error_rates import Validation
 from samehand.verifier.population.fitted import MOSTLY
-from samehand.verifier.rates import rounded
-from samehand.verifier.result import Comparison
-from samehand.verifier.standing import Standing
 
 
 def case_report(result: Comparison) -> str:
@@ -27,7 +27,7 @@ def case_report(result: Comparison) -> str:
     )
 
 
-def tippett_curves(among: Standing) -> dict[str, str]:
+def tippett_curves(among: Validation) -> dict[str, str]:
     """The share of one author's pairs at or below each ratio, and of strangers' at or above it."""
     counts = np.array(
         [[0, 0], *([bin_counts.same_author, bin_counts.strangers] for bin_counts in among.bins)]

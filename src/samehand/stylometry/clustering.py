@@ -15,7 +15,7 @@ from samehand.stylometry.components import PrincipalComponents
 from samehand.stylometry.settings import DeltaSettings
 from samehand.tasks.clustering.cluster import Clustering, check_count, cluster
 from samehand.tasks.clustering.consensus import ConsensusTree
-from samehand.tasks.clustering.distances import FeatureTable
+from samehand.tasks.clustering.distances import StyleTable
 from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.printing import counted
 from samehand.tasks.texts import as_collection, distinct, reading_notes
@@ -96,7 +96,7 @@ class DeltaClustering(Clustering):
 
 
 @dataclass(frozen=True, kw_only=True)
-class _RangeTable(FeatureTable):
+class _RangeTable(StyleTable):
     """Its bootstrap trees come from each number of most frequent words, and not from resampled features."""
 
     each: list[Doubles]
@@ -156,12 +156,12 @@ def frequency_table(
     return dict(zip(distinct(["(word)", *documents]), [words, *frequencies.tolist()], strict=True))
 
 
-def _table(values: Doubles, distance: Distance) -> FeatureTable:
+def _table(values: Doubles, distance: Distance) -> StyleTable:
     if distance != "eder":
-        return FeatureTable(values, partial(deltas, distance=distance))
+        return StyleTable(values, partial(deltas, distance=distance))
     # The weights go into the values, so that a feature keeps its own when the features are resampled.
     width = values.shape[1]
-    return FeatureTable(values * eder_weights(width) * width, partial(deltas, distance="burrows"))
+    return StyleTable(values * eder_weights(width) * width, partial(deltas, distance="burrows"))
 
 
 def _cautions(settings: DeltaSettings, counts: list[int]) -> Iterator[str]:

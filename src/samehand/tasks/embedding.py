@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from samehand.array_types import Floats
 from samehand.batches import parallel_map, with_progress
 from samehand.features.batch import TokenizedBatch
-from samehand.features.encoder import Floats, unit
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.vectors import unit
 from samehand.files import Collection
 from samehand.files.notes import LeftOutTotal
 from samehand.files.streams import ReadOptions, as_stream, on_cleaned

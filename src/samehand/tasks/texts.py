@@ -13,7 +13,7 @@ from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.features.copied import find_runs
 from samehand.features.extractor import FeatureExtractor
-from samehand.features.languages import ENGLISH, chances, identify, language_name
+from samehand.features.multilingual.identification import ENGLISH, chances, identify, language_name
 from samehand.features.novelty import NOVELTY_FEATURES, NoveltyCounter
 from samehand.files import Collection, Document, as_document, as_documents, read_collection
 from samehand.files.collection.authors import author_name

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from samehand.features.any_language import Keys, Outline
+from samehand.array_types import Floats, Indices
 from samehand.features.batch import TokenizedBatch
-from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, FrequentWords, Indices
-from samehand.features.encoder import Floats
+from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, FrequentWords
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.multilingual.any_language import Keys, Outline
 from samehand.features.sparse import count_rows, over_rows
 from samehand.progress import Progress, silent
 from samehand.text.tokens import code_points, run_hashes, scramble

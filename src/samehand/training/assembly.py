@@ -5,18 +5,19 @@ from dataclasses import replace
 
 import numpy as np
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
-from samehand.features.languages import ENGLISH
+from samehand.features.multilingual.identification import ENGLISH
 from samehand.progress import Progress
-from samehand.training.calibration import LEAST_POPULATIONS, calibrate, reference_writers
-from samehand.training.calibration_trials import Kind, Labelled, Sample, draw_trials
-from samehand.training.other_languages import fit_word_lists, list_sample
-from samehand.training.score_sets import OTHER_LANGUAGES
+from samehand.training.calibrating.fitting import LEAST_POPULATIONS, calibrate, reference_writers
+from samehand.training.calibrating.other_languages import fit_word_lists, list_sample
+from samehand.training.calibrating.score_sets import OTHER_LANGUAGES
+from samehand.training.calibrating.trials import Kind, Labelled, Sample, draw_trials
 from samehand.training.settings import Settings
 from samehand.training.tasks import fit_tasks
 from samehand.verifier.authors import CHARACTERS, Text
-from samehand.verifier.calibration import Calibration, Doubles, Regression, by_length
+from samehand.verifier.calibration import Calibration, Regression, by_length
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import characters, pair_features
 from samehand.verifier.storage import load_model

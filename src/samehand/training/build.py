@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from samehand.errors import SamehandError
-from samehand.features.cross_encoder import CrossEncoder
-from samehand.features.encoder import Encoder
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
 from samehand.features.lexicon import Lexicon
+from samehand.features.networks.cross_encoder import CrossEncoder
+from samehand.features.networks.encoder import Encoder
 from samehand.features.passages import Passages
 from samehand.features.registers import Registers
 from samehand.files import replacing_file
@@ -25,14 +25,14 @@ from samehand.progress import Progress, silent
 from samehand.recipes.neural.devices import choose_device
 from samehand.text import Tokens, tokenise
 from samehand.training.assembly import assemble
-from samehand.training.cross_encoder import train_cross_encoder
-from samehand.training.encoder import train_encoder
 from samehand.training.habits import train_habits
-from samehand.training.head import Blocks, train_head
-from samehand.training.nuisances import Crops
+from samehand.training.networks.augmentation import Crops
+from samehand.training.networks.cross_encoder import train_cross_encoder
+from samehand.training.networks.encoder import train_encoder
+from samehand.training.networks.head import Blocks, train_head
+from samehand.training.networks.subjects import train_subjects
+from samehand.training.networks.transformer import train_transformer
 from samehand.training.settings import Settings, emphasis_on
-from samehand.training.subjects import train_subjects
-from samehand.training.transformer import train_transformer
 from samehand.training.vocabulary import build_lexicon, topicality
 from samehand.training.works import Works
 from samehand.verifier.arrays import from_arrays, to_arrays
@@ -130,7 +130,7 @@ def _train(
     data = _digest(
         [*(field for text in training for field in vars(text).values()), settings.vocabulary, settings.seed]
     )
-    encoder_run, profiler_run, transformer_run, run = (
+    encoder_run, extractor_run, transformer_run, run = (
         _digest([data, *(item for item in vars(settings).items() if not item[0].startswith(later))])
         for later in (
             (*_LATER, "transformer"),
@@ -149,16 +149,16 @@ def _train(
         return _start(prepared, genres, settings, checkpoints / f"encoder-{encoder_run}.pt", where, progress)
 
     extractor = _stage(
-        checkpoints / f"profiler-{profiler_run}.safetensors",
+        checkpoints / f"profiler-{extractor_run}.safetensors",
         FeatureExtractor,
-        lambda: _profiler(first(), settings, progress),
+        lambda: _extractor(first(), settings, progress),
     )
     if settings.transformer:
         checkpoint = checkpoints / f"transformer-{transformer_run}.pt"
         second = _stage(
             checkpoints / f"second-{run}.safetensors",
             TransformerBranch,
-            lambda: _second(first(), settings, checkpoint, where, progress),
+            lambda: _transformer_branch(first(), settings, checkpoint, where, progress),
         )
         extractor = replace(extractor, second=second)
     if settings.cross_encoder:
@@ -193,8 +193,8 @@ def prepare(texts: Sequence[Text], settings: Settings, progress: Progress) -> Pr
         by_author[text.author].append(text.text)
 
     def authors() -> Iterator[Tokens]:
-        for done, own in enumerate(by_author.values(), 1):
-            yield tokenise(own)
+        for done, written in enumerate(by_author.values(), 1):
+            yield tokenise(written)
             progress("Choosing the vocabulary", done, len(by_author))
 
     lexicon = build_lexicon(authors(), settings.vocabulary)
@@ -228,7 +228,7 @@ def _start(
     return Start(lexicon, works, shares, hiding, *trained)
 
 
-def _profiler(start: Start, settings: Settings, progress: Progress) -> FeatureExtractor:
+def _extractor(start: Start, settings: Settings, progress: Progress) -> FeatureExtractor:
     lexicon, works, shares, _, encoder, _ = start
     rng = np.random.default_rng(settings.seed)
     writers = rng.choice(len(shares), 20_000, p=shares)
@@ -244,7 +244,7 @@ def _profiler(start: Start, settings: Settings, progress: Progress) -> FeatureEx
     )
 
 
-def _second(
+def _transformer_branch(
     start: Start, settings: Settings, checkpoint: Path, device: torch.device, progress: Progress
 ) -> TransformerBranch:
     lexicon, works, shares, hiding, _, proxies = start

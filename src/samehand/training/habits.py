@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from samehand.features.encoder import unit
+from samehand.array_types import Indices
 from samehand.features.habits import PIECE, Habits, patterns
 from samehand.features.lexicon import Lexicon
 from samehand.features.passages import Passages
+from samehand.features.vectors import unit
 from samehand.progress import Progress
-from samehand.training.works import Indices, Works
+from samehand.training.works import Works
 
 _MOST_PATTERNS = 60_000
 _DIRECTIONS = 24

@@ -10,7 +10,7 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from samehand.array_types import Doubles
-from samehand.features.languages import ENGLISH
+from samehand.features.multilingual.identification import ENGLISH
 from samehand.progress import Progress, silent
 from samehand.tasks.attribution import calibration
 from samehand.tasks.attribution.attributor import Attributor

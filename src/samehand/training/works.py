@@ -8,11 +8,11 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Indices
 from samehand.features.passages import Passages
 from samehand.progress import Progress
 from samehand.verifier.authors import Text
 
-Indices = NDArray[np.intp]
 Reader = Callable[[list[str]], tuple[NDArray[np.int32], Indices]]  # texts to their symbols, and their bounds
 
 _SAMPLED = 3_600  # symbols of a writer
@@ -81,9 +81,9 @@ class Works:
         for writer in rng.choice(
             len(shares), np.count_nonzero(shares), replace=False, p=shares / shares.sum()
         ):
-            own, left = np.arange(self.firsts[writer], self.firsts[writer + 1]), _SAMPLED
-            for work in rng.permutation(own):
-                size = min(int(self.lengths[work]), _SAMPLED // min(len(own), 3))
+            written, left = np.arange(self.firsts[writer], self.firsts[writer + 1]), _SAMPLED
+            for work in rng.permutation(written):
+                size = min(int(self.lengths[work]), _SAMPLED // min(len(written), 3))
                 start = (self.lengths[work] - size) // 2
                 pieces[work] = self[work][start : start + size]
                 symbols, left = symbols - size, left - size

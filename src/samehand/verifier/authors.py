@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from samehand.errors import SamehandError
-from samehand.features.languages import ENGLISH, language_name
+from samehand.features.multilingual.identification import ENGLISH, language_name
 from samehand.files import Collection
 from samehand.verifier.pairs import Pair
 

@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Doubles
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES
 from samehand.verifier.pairs import PairFeatures
-from samehand.verifier.reference import Trials, Writers
-
-Doubles = NDArray[np.float64]
+from samehand.verifier.records import TrialRecord, WriterRates
 
 # Every table below has a row for each of these lengths in words, and is interpolated between them.
 LENGTHS = np.array([20, 50, 120, 300, 1000, 3000])
@@ -88,8 +87,8 @@ class Calibration:
     ramps: Doubles  # how far past the edge no trust is left
     overlap: Doubles  # (1,): the log10 ratio of a pair's overlapping
     # For explanations only:
-    writers: Writers | None = None
-    trials: Trials | None = None  # untrue, and so dropped, once any table above is changed
+    writers: WriterRates | None = None
+    trials: TrialRecord | None = None  # untrue, and so dropped, once any table above is changed
 
     @property
     def weighs_topic(self) -> bool:

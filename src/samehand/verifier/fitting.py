@@ -7,18 +7,11 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES
 from samehand.metrics import macro_f1
-from samehand.verifier.calibration import (
-    LENGTHS,
-    OVERLAP,
-    Calibration,
-    Doubles,
-    Regression,
-    by_length,
-    novelty_rows,
-)
+from samehand.verifier.calibration import LENGTHS, OVERLAP, Calibration, Regression, by_length, novelty_rows
 from samehand.verifier.model import Model, check_classes, probability
 from samehand.verifier.pairs import PairFeatures
 
@@ -95,11 +88,11 @@ def adapt(
     # To learn: a change to each free score's weight, to the scale of the old ratio, and to the offset.
     old, free = start.regression, _STYLE | topic
     centred = pairs.scores - rows @ old.centres
-    means, spread, own = centred.mean(0), np.maximum(centred.std(0), 1e-2), old.parts(pairs).sum(1)
+    means, spread, raw_llr = centred.mean(0), np.maximum(centred.std(0), 1e-2), old.parts(pairs).sum(1)
     steps = np.array([*(free / spread), 0.8, 1.3])  # each one's unit, in log10
-    design = np.column_stack([centred - means, own, np.ones(len(own))]) * steps * (rows @ covered)
+    design = np.column_stack([centred - means, raw_llr, np.ones(len(raw_llr))]) * steps * (rows @ covered)
     design *= trust[:, None]
-    known, expected = own * trust + copied, np.zeros(len(steps))
+    known, expected = raw_llr * trust + copied, np.zeros(len(steps))
     expected[-2] = (familiar - 1) / steps[-2]
     offsets = known * _LN10 + np.log(labels.mean() / (1 - labels.mean()))
     fitted = _best_supported_fit(design * _LN10, labels, offsets, expected, sample_weight)
@@ -203,9 +196,9 @@ def usual_range(pairs: PairFeatures, share: float) -> tuple[Doubles, Doubles]:
     """For each length and feature, the value that `share` of the texts stay under, and the ramp past it."""
     rows = novelty_rows(pairs)
     middles, edges = np.zeros((2, len(LENGTHS), len(NOVELTY_FEATURES)))
-    for length, gauge in np.ndindex(edges.shape):
-        values, weights = pairs.novelty[..., gauge].ravel(), rows[..., gauge, length].ravel() + 1e-9
-        middles[length, gauge], edges[length, gauge] = np.quantile(
+    for length, feature in np.ndindex(edges.shape):
+        values, weights = pairs.novelty[..., feature].ravel(), rows[..., feature, length].ravel() + 1e-9
+        middles[length, feature], edges[length, feature] = np.quantile(
             values, [0.5, share], weights=weights, method="inverted_cdf"
         )
-    return edges, np.maximum((edges - middles) / 2, [_LEAST_RAMPS[gauge] for gauge in NOVELTY_FEATURES])
+    return edges, np.maximum((edges - middles) / 2, [_LEAST_RAMPS[feature] for feature in NOVELTY_FEATURES])

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from samehand.array_types import Array
-from samehand.features import any_language
 from samehand.features.extractor import ENGLISH_SCORES, SCORES
-from samehand.features.frequent_words import WordLists
-from samehand.features.languages import ENGLISH
+from samehand.features.multilingual import any_language
+from samehand.features.multilingual.frequent_words import WordLists
+from samehand.features.multilingual.identification import ENGLISH
 from samehand.verifier.arrays import from_arrays
 from samehand.verifier.pairs import score_columns
 

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.extractor import FeatureExtractor
 from samehand.progress import Progress, silent
-from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Doubles, Ratios
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Calibration, Ratios
 from samehand.verifier.pairs import Pair, PairFeatures, pair_feature_batches
 
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.features import any_language, cross_encoder, frequent_words, variation
-from samehand.features.any_language import Outline
+from samehand.array_types import Floats
+from samehand.features import variation
 from samehand.features.batch import TokenizedBatch
-from samehand.features.encoder import Floats
 from samehand.features.extractor import (
     ENGLISH_SCORES,
     NOVELTY_FEATURES,
@@ -17,7 +16,10 @@ from samehand.features.extractor import (
     FeatureExtractor,
     TextFeatures,
 )
-from samehand.features.languages import ENGLISH, pair_languages
+from samehand.features.multilingual import any_language, frequent_words
+from samehand.features.multilingual.any_language import Outline
+from samehand.features.multilingual.identification import ENGLISH, pair_languages
+from samehand.features.networks import cross_encoder
 from samehand.progress import Progress, silent
 from samehand.threads import in_batches
 
@@ -77,8 +79,8 @@ class PairFeatures:
         """From a paired batch."""
         words, shares = extractor.novelty_counter.read(batch.passages)
         size, language = len(words) // 2, NOVELTY_FEATURES.index("language")
-        doubted = np.flatnonzero(shares[:, language].reshape(-1, 2).max(1) > UNKNOWN_WORDS)
-        languages, uncertainty = pair_languages(batch.tokens, batch.owners, doubted)
+        unknown = np.flatnonzero(shares[:, language].reshape(-1, 2).max(1) > UNKNOWN_WORDS)
+        languages, uncertainty = pair_languages(batch.tokens, batch.owners, unknown)
         if topic or (languages != ENGLISH).any(1).sum() < size:
             texts = extractor.extract(batch, topic=topic)
             pairs = cls.between(texts[::2], texts[1::2])
@@ -88,8 +90,8 @@ class PairFeatures:
         pairs.copied[:] = (copied / np.maximum(copied + words, 1)).reshape(-1, 2).max(1)
         if topic and extractor.cross_encoder:
             pairs.scores[:, list(SCORES).index(cross_encoder.SCORE)] = extractor.cross_encoder.scores(batch)
-        pairs.languages[doubted] = languages
-        pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[doubted]]
+        pairs.languages[unknown] = languages
+        pairs.novelty[pairs.is_foreign, :, language] = uncertainty[pairs.is_foreign[unknown]]
         pairs.uses_lists[:] = pairs.is_foreign | (pairs._list_scores(batch, extractor)[:, -1] == 0)
         if pairs.uses_lists.any():
             pairs.score_by_lists(batch, extractor)

@@ -13,9 +13,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, load_file, save
 
 from samehand.errors import SamehandError
-from samehand.features.cross_encoder import CrossEncoder
 from samehand.features.extractor import FeatureExtractor, TransformerBranch
-from samehand.features.frequent_words import WordLists
+from samehand.features.multilingual.frequent_words import WordLists
+from samehand.features.networks.cross_encoder import CrossEncoder
 from samehand.files import printable, replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier import migration

@@ -24,7 +24,7 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Case:
+class AuthorCase:
     author: str
     genre: str
     questioned: str
@@ -51,7 +51,7 @@ class Corpus:
             if len(works) > 1
         }
 
-    def cases(self, conditions: Conditions, count: int, rng: np.random.Generator) -> list[Case]:
+    def cases(self, conditions: Conditions, count: int, rng: np.random.Generator) -> list[AuthorCase]:
         """At most so many, from the authors who have written enough, each in turn."""
         wanted = (conditions.words or 0) + min(conditions.words or 0, conditions.known_words, 1000)
         authors = [
@@ -59,13 +59,13 @@ class Corpus:
             for author, works in self.works.items()
             if sum(len(text) for _, text in works) >= _ENOUGH * wanted * CHARACTERS
         ]
-        cases: list[Case] = []
+        cases: list[AuthorCase] = []
         for at in np.resize(rng.permutation(len(authors)), _TRIES * count * bool(authors)):
             if len(cases) < count and (case := self._case(authors[at], conditions, rng)):
                 cases.append(case)
         return cases
 
-    def _case(self, author: str, conditions: Conditions, rng: np.random.Generator) -> Case | None:
+    def _case(self, author: str, conditions: Conditions, rng: np.random.Generator) -> AuthorCase | None:
         genres, works = zip(
             *(self.works[author][at] for at in rng.permutation(len(self.works[author]))), strict=True
         )
@@ -85,17 +85,17 @@ class Corpus:
         least = min(words, conditions.known_words, 1000) if words else 2 * _SHORTEST
         if sizes.min() < _ENOUGH * min(_SHORTEST, least) or sizes.sum() < _ENOUGH * least:
             return None
-        return Case(author, genres[0], questioned, known)
+        return AuthorCase(author, genres[0], questioned, known)
 
 
 def pair_cases(
-    cases: Sequence[Case], rng: np.random.Generator, near: Mapping[str, Container[str]] | None = None
+    cases: Sequence[AuthorCase], rng: np.random.Generator, near: Mapping[str, Container[str]] | None = None
 ) -> Iterator[Trial]:
     """Each case's known texts against their author's questioned text, and against a stranger's of its genre.
 
     With `near`, the strangers are among those listed for each author.
     """
-    by_genre: dict[str, list[Case]] = defaultdict(list)
+    by_genre: dict[str, list[AuthorCase]] = defaultdict(list)
     for case in cases:
         by_genre[case.genre].append(case)
     for case in cases:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from samehand.comparison.compare import compare
 from samehand.features.copied import find_in_templates
 from samehand.files import Document
 from samehand.files.parts import in_parts
 from samehand.reports.case import case_report
 from samehand.text import tokenise
-from samehand.verifier.comparison import compare
 from samehand.verifier.population.model import Population
 from samehand.verifier.storage import ModelSource
 from samehand.web.faults import errors_in_field

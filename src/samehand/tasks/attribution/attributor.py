@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, softmax
 
 from samehand.array_types import Doubles
-from samehand.features.languages import ENGLISH
+from samehand.features.multilingual.identification import ENGLISH
 from samehand.files import Collection
 from samehand.progress import Progress
 from samehand.tasks.attribution.calibration import FEATURES, LN10, OpenSetEvidence, fit_scale
@@ -26,7 +26,7 @@ from samehand.verifier.calibration import DECISIVE
 from samehand.verifier.model import Model
 from samehand.verifier.population.fitted import ENOUGH_WRITERS
 from samehand.verifier.population.model import AdaptedModel
-from samehand.verifier.population.reading import FEWEST_WRITERS
+from samehand.verifier.population.reference_texts import FEWEST_WRITERS
 
 _VERIFIER_WEIGHT = 0.4  # in the ranking: both read much the same evidence. Chosen on blogs
 _PLENTY = 100  # known texts to test on, with which the ranking needs little help from the verifier

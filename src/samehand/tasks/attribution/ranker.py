@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.array_types import Doubles
-from samehand.features.encoder import Floats, unit
+from samehand.array_types import Doubles, Floats
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.vectors import unit
 from samehand.progress import Progress
 from samehand.tasks.attribution.candidates import PIECE, Candidates
 from samehand.tasks.attribution.result import DecidingHabit

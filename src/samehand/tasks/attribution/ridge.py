@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import inv
 
-from samehand.array_types import Doubles
-from samehand.features.encoder import Floats
+from samehand.array_types import Doubles, Floats
 
 _PENALTY = 0.1  # as a share of the kernel's diagonal; accuracy is level from 0.05 to 0.2
 

@@ -10,10 +10,10 @@ from scipy.special import expit
 
 from samehand.array_types import Doubles
 from samehand.errors import SamehandError
-from samehand.features.languages import ENGLISH, language_name
+from samehand.features.multilingual.identification import ENGLISH, language_name
 from samehand.files import Collection
 from samehand.progress import Progress, silent
-from samehand.tasks.clustering.distances import FeatureTable, style_table
+from samehand.tasks.clustering.distances import StyleTable, style_table
 from samehand.tasks.clustering.joins import FEATURES, Joins
 from samehand.tasks.clustering.tree import Tree
 from samehand.tasks.printing import Printed, counted
@@ -135,7 +135,7 @@ def cluster(
     texts: Any,
     *,
     model: ModelSource = None,
-    features: FeatureTable | None = None,
+    features: StyleTable | None = None,
     progress: Progress = silent,
 ) -> Clustering:
     """Group texts by author, without being told how many authors there are.

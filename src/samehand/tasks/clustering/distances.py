@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from samehand.array_types import Doubles
-from samehand.features.encoder import Floats, unit
+from samehand.array_types import Doubles, Floats
 from samehand.features.extractor import FeatureExtractor
+from samehand.features.vectors import unit
 from samehand.progress import Progress
 from samehand.tasks.vectors import FeatureCounter
 
@@ -23,7 +23,7 @@ def cosine_distances(first: Doubles, second: Doubles) -> Doubles:
 
 
 @dataclass(frozen=True)
-class FeatureTable:
+class StyleTable:
     """One row a text, one column a feature, and the distance between any two sets of rows."""
 
     values: Doubles
@@ -39,7 +39,7 @@ class FeatureTable:
         rng, width = np.random.default_rng(0), self.values.shape[1]
         if self.metric is not cosine_distances:
             for _ in range(count):
-                yield FeatureTable(self.values[:, rng.integers(width, size=width)], self.metric).distances()
+                yield StyleTable(self.values[:, rng.integers(width, size=width)], self.metric).distances()
             return
         # Drawing random blocks of features gives the same spread, with no more products to work out.
         blocks = (self.values[:, columns] for columns in np.array_split(rng.permutation(width), _BLOCKS))
@@ -58,11 +58,11 @@ class FeatureTable:
 
 def style_table(
     texts: Sequence[str], extractor: FeatureExtractor, english: bool, progress: Progress
-) -> FeatureTable:
+) -> StyleTable:
     """Cosine Delta, over more kinds of feature than words. Names and numbers are masked."""
     counts = FeatureCounter.fit(texts, extractor, english=english).count([[text] for text in texts], progress)
     blocks = [weight**0.5 * _standardised(counts.views[name]) for name, weight in _WEIGHTS.items()]
-    return FeatureTable(np.hstack([*blocks, _ENCODER**0.5 * unit(counts.styles - counts.styles.mean(0))]))
+    return StyleTable(np.hstack([*blocks, _ENCODER**0.5 * unit(counts.styles - counts.styles.mean(0))]))
 
 
 def _standardised(counts: csr_array) -> Floats:

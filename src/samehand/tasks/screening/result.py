@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from samehand.comparison.result import Verdict
 from samehand.metrics import Interval, proportion
 from samehand.tasks.printing import Printed, counted
-from samehand.verifier.result import Verdict
 
 MACHINE = "the machine's answers"
 ADVICE = (

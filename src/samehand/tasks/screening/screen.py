@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from scipy.special import bdtrc
 
+from samehand.comparison.compare import verdict
 from samehand.errors import SamehandError
 from samehand.files import Collection, TextSource, as_documents
 from samehand.files.collection.spellings import Spellings
@@ -36,8 +37,7 @@ from samehand.tasks.texts import (
     reading_notes,
 )
 from samehand.verifier.calibration import DECISIVE, OVERLAP
-from samehand.verifier.comparison import verdict
-from samehand.verifier.population.reading import works_of
+from samehand.verifier.population.reference_texts import works_of
 from samehand.verifier.population.storage import load_model
 from samehand.verifier.storage import ModelSource
 

@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, overload
 
+from samehand.comparison.result import Verdict
 from samehand.tasks.printing import Printed, counted, percent
-from samehand.verifier.result import Verdict
 
 
 @dataclass(frozen=True)

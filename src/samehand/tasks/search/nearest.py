@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.features.encoder import Floats
-from samehand.features.graph import Graph
+from samehand.array_types import Floats
+from samehand.features.networks.graph import Graph
 from samehand.tasks.search.sketches import Keys
 from samehand.threads import cores
 

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from samehand.array_types import Doubles
+from samehand.array_types import Doubles, Floats
+from samehand.comparison.compare import verdict
 from samehand.errors import SamehandError
+from samehand.explanations import findings
 from samehand.features.batch import TokenizedBatch
-from samehand.features.encoder import Floats
 from samehand.features.extractor import TextFeatures
 from samehand.files import Collection
 from samehand.files.inputs import display_name
@@ -20,12 +21,10 @@ from samehand.tasks.search.segments import Record
 from samehand.tasks.search.sketches import is_foreign, query_keys
 from samehand.tasks.search.snapshot import Rows, Snapshot
 from samehand.threads import in_batches
-from samehand.verifier import findings
 from samehand.verifier.calibration import OVERLAP
-from samehand.verifier.comparison import verdict
+from samehand.verifier.error_rates import like_case
 from samehand.verifier.model import Model, probability
 from samehand.verifier.pairs import DUPLICATE, Pair, PairFeatures, characters, tokenize_pairs
-from samehand.verifier.standing import like_case
 
 Pools = Callable[[int], Rows]  # from a candidate to the rows of its texts
 

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.array_types import Doubles
-from samehand.features.encoder import Floats
+from samehand.array_types import Doubles, Floats
 from samehand.features.extractor import NOVELTY_FEATURES, SCORES, TextFeatures
 from samehand.features.sparse import over_rows
 from samehand.verifier.calibration import by_length
@@ -33,7 +32,7 @@ class Sketches:
 
     @classmethod
     def of(cls, profiles: TextFeatures, model: Model) -> tuple[Keys, Sketches]:
-        habits, trust = profiles.habits.own, _trust(profiles, model)
+        habits, trust = profiles.habits.means, _trust(profiles, model)
         rows = np.repeat(np.arange(len(profiles)), np.diff(habits.indptr))
         units = np.maximum(over_rows(np.maximum, habits.data, habits.indptr), 1e-9) / 255
         # One sort puts each row's strongest first.
@@ -52,7 +51,7 @@ class Sketches:
         words, trust, bias, squares, steadiness, units = self.figures.take(rows, axis=0).T
         style = (products - _LANGUAGE * _TOP**2) / _SCALE**2 / np.maximum(trust, 0.01)
         square, habits = (query.style**2).sum(), query.habits
-        left = habits.own.toarray()[0] - model.extractor.habits.genres @ habits.usual[0]
+        left = habits.means.toarray()[0] - model.extractor.habits.genres @ habits.usual[0]
         shared = left.take(self.patterns.take(rows, axis=0))
         known = {
             "style": style,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
 from samehand.array_types import Doubles
-from samehand.features.languages import ENGLISH
+from samehand.features.multilingual.identification import ENGLISH
 from samehand.features.sparse import count_rows
 from samehand.progress import Progress, silent
 from samehand.tasks.ratios import StyleRatios, style_ratios

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from samehand.comparison.compare import compare
 from samehand.files import Document
 from samehand.progress import Progress
 from samehand.tasks.ratios import style_ratios
 from samehand.tasks.texts import sample
 from samehand.verifier.calibration import DECISIVE
-from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
 
 _WORDS = 3000  # of each section

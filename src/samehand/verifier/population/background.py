@@ -18,10 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, Indices
-from samehand.features.encoder import Floats, Head
-from samehand.features.projection import principal_axes
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles, Floats, Indices
+from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures
+from samehand.features.networks.encoder import Head
+from samehand.features.vectors import principal_axes
 
 VIEWS = ("encoder", *COUNTED_VIEWS)
 
@@ -111,7 +111,7 @@ class Background:
         """Each passage is one author. Also gives the chunks with only the columns that are used."""
         authors, columns = chunks.by_passage(), _shared_columns(chunks)
         counted = np.searchsorted(columns, np.arange(len(COUNTED_VIEWS) + 1) << VIEW_BITS)
-        piece = int(np.clip(np.median([len(own) for own in authors]), 2, _PIECE))
+        piece = int(np.clip(np.median([len(rows) for rows in authors]), 2, _PIECE))
         edges = np.append(0, chunks.encodings.shape[1] + counted)
         start = cls(columns, edges, np.array([piece]), head, np.ones(edges[-1], bool))
         chunks = start.selected(chunks)
@@ -120,11 +120,12 @@ class Background:
     def without(self, held: NDArray[np.bool_], chunks: ChunkFeatures, rng: np.random.Generator) -> Background:
         """As if it had been fitted to the other authors of its own `selected` chunks."""
         everyone = chunks.by_passage()
-        authors = [own for own, is_held in zip(everyone, held, strict=True) if not is_held]
+        authors = [rows for rows, is_held in zip(everyone, held, strict=True) if not is_held]
         before, after = (
-            np.append(np.full(self.edges[1], len(own)), _users(chunks, own)) for own in (everyone, authors)
+            np.append(np.full(self.edges[1], len(group)), _users(chunks, group))
+            for group in (everyone, authors)
         )
-        least = [own.min(initial=len(everyone)) * (1 - held.mean()) for own in self._split(before)]
+        least = [users.min(initial=len(everyone)) * (1 - held.mean()) for users in self._split(before)]
         needed = np.repeat(least, np.diff(self.edges)).clip(min(_LEAST_USERS, len(authors)), len(authors))
         start = Background(self.columns, self.edges, self.piece, self.head, after >= needed)
         return start._fitted(chunks, authors, _FOLD_SAMPLES, rng)
@@ -133,11 +134,11 @@ class Background:
         self, chunks: ChunkFeatures, authors: Sequence[Indices], samples: int, rng: np.random.Generator
     ) -> Background:
         start, piece = self._centred(chunks, authors, samples, rng), int(self.piece[0])
-        members = np.clip([len(own) // piece for own in authors], 1, max(_COHORT // len(authors), 1))
+        members = np.clip([len(rows) // piece for rows in authors], 1, max(_COHORT // len(authors), 1))
         rows = [
             window(part, piece, rng)
-            for own, count in zip(authors, members, strict=True)
-            for part in np.array_split(own, count)
+            for rows, count in zip(authors, members, strict=True)
+            for part in np.array_split(rows, count)
         ]
         cohort, styles = start._unit(start._deviations(chunks, rows)), start._styles(chunks, rows)
         return replace(start, cohort=cohort, cohort_styles=styles, members=members)
@@ -148,14 +149,14 @@ class Background:
         """With the mean, the scales and the authors' offsets, from pieces of all sizes."""
         each = max(samples // len(authors), 4)
         sizes = np.rint(np.linspace(1, self.piece[0] ** 0.5, each) ** 2).astype(int)
-        vectors, tokens = self._pieces(chunks, [window(own, n, rng) for own in authors for n in sizes])
+        vectors, tokens = self._pieces(chunks, [window(rows, n, rng) for rows in authors for n in sizes])
         fitted = replace(self, sizes=np.log(np.quantile(tokens, [0, 1])))
         basis = fitted._basis(tokens)
         inverse = np.linalg.pinv(basis, 1e-3)
         means = inverse @ vectors
         vectors -= basis @ means
         spread = vectors.std(0)
-        floors = [_FLOOR * own.sum() / max(np.count_nonzero(own), 1) for own in self._split(spread)]
+        floors = [_FLOOR * view.sum() / max(np.count_nonzero(view), 1) for view in self._split(spread)]
         scales = (spread + np.repeat(floors, np.diff(self.edges)) + _TINY) ** -0.5
         fitted = replace(fitted, means=means, scales=scales.astype(np.float32))
         by_author = fitted._scaled(vectors).reshape(len(authors), each, -1)
@@ -168,8 +169,8 @@ class Background:
         offsets = by_author.mean(1)
         offsets -= offsets.mean(0)
         shown = [
-            np.einsum("apf,af->ap", own, offset).ravel() / (_dots(offset, offset).mean() + _TINY)
-            for own, offset in zip(self._split(by_author), self._split(offsets), strict=True)
+            np.einsum("apf,af->ap", view, offset).ravel() / (_dots(offset, offset).mean() + _TINY)
+            for view, offset in zip(self._split(by_author), self._split(offsets), strict=True)
         ]
         return replace(fitted, offsets=offsets, gains=(inverse @ np.column_stack(shown)).astype(float))
 
@@ -201,25 +202,25 @@ class Background:
         blocks, of_block = _divided(sides, longest)
         pieces, of_piece = _divided(blocks, int(self.piece[0]))
         vectors = _means(self._deviations(chunks, pieces), of_piece)
-        squares = _means(np.column_stack([_dots(own, own) for own in self._split(vectors)]), of_block)
+        squares = _means(np.column_stack([_dots(view, view) for view in self._split(vectors)]), of_block)
         vectors = _means(vectors, of_block)
         starts = np.cumsum(self.members) - self.members
         views = list(zip(*map(self._split, (vectors, self.offsets, self.cohort)), strict=True))
-        shares = [np.bincount(chunks.texts[own] - chunks.texts[own].min()) / len(own) for own in sides]
-        tokens = np.array([chunks.tokens[own].sum() for own in sides]).clip(1)
+        shares = [np.bincount(chunks.texts[rows] - chunks.texts[rows].min()) / len(rows) for rows in sides]
+        tokens = np.array([chunks.tokens[rows].sum() for rows in sides]).clip(1)
         styles = _means(self._styles(chunks, blocks), of_block)
         heads = styles[:, :-1] @ self.cohort_styles[:, :-1].T + styles[:, -1:] + self.cohort_styles[:, -1]
         return Sides(
             vectors,
             np.hstack([_trimmed(view) for view in self._split(vectors)]),
             squares,
-            towards=np.stack([own @ offsets.T for own, offsets, _ in views], 1),
-            cohort=np.stack([np.add.reduceat((own @ rows.T) ** 2, starts, 1) for own, _, rows in views], 1),
+            towards=np.stack([view @ offsets.T for view, offsets, _ in views], 1),
+            cohort=np.stack([np.add.reduceat((view @ rows.T) ** 2, starts, 1) for view, _, rows in views], 1),
             gains=self._basis(tokens / np.bincount(of_block[of_piece])) @ self.gains,
             styles=styles,
             cohort_styles=np.add.reduceat(np.stack([heads, heads**2], 1), starts, 2),
             tokens=tokens / np.bincount(of_block),
-            several=np.array([1 - own @ own for own in shares]),
+            several=np.array([1 - share @ share for share in shares]),
         )
 
     def scores(
@@ -290,7 +291,7 @@ class Background:
 
     @cached_property
     def _grams(self) -> list[Floats]:
-        return [own @ own.T for own in self._split(self.offsets)]
+        return [view @ view.T for view in self._split(self.offsets)]
 
     def _products(self, first: Floats, second: Floats, rows: Indices, columns: Indices) -> Floats:
         """(pairs, `VIEWS`)"""
@@ -303,8 +304,8 @@ class Background:
         return [vectors[..., start:stop] for start, stop in pairwise(self.edges)]
 
     def _unit(self, vectors: Floats) -> Floats:
-        for own in self._split(vectors):
-            own /= np.sqrt(_dots(own, own) + _TINY)[:, None]
+        for view in self._split(vectors):
+            view /= np.sqrt(_dots(view, view) + _TINY)[:, None]
         return vectors
 
     def _basis(self, tokens: Doubles) -> Floats:
@@ -359,8 +360,8 @@ def _trimmed(vectors: Floats) -> Floats:
 
 def _users(chunks: ChunkFeatures, authors: Sequence[Indices]) -> NDArray[np.int32]:
     counts, users = chunks.counts, np.zeros(chunks.counts.shape[1], np.int32)
-    for own in authors:
-        users[counts.indices[counts.indptr[own[0]] : counts.indptr[own[-1] + 1]]] += 1
+    for rows in authors:
+        users[counts.indices[counts.indptr[rows[0]] : counts.indptr[rows[-1] + 1]]] += 1
     return users
 
 
@@ -370,15 +371,16 @@ def _shared_columns(chunks: ChunkFeatures) -> Indices:
     shared = np.flatnonzero(users >= max(_USED_BY * len(authors), _LEAST_USERS))
     views = [shared[shared >> VIEW_BITS == view] for view in range(len(COUNTED_VIEWS))]
     commonest = (
-        own[np.argsort(-users[own], kind="stable")[:most]] for own, most in zip(views, _WIDTHS, strict=True)
+        view[np.argsort(-users[view], kind="stable")[:most]]
+        for view, most in zip(views, _WIDTHS, strict=True)
     )
     return np.sort(np.concatenate(list(commonest)))
 
 
 def _divided(sides: Sequence[Indices], most: int) -> tuple[list[Indices], Indices]:
     """Each in equal parts of at most so many rows, and whose each part is."""
-    parts = [[own] if len(own) <= most else np.array_split(own, -(-len(own) // most)) for own in sides]
-    return [part for own in parts for part in own], np.repeat(np.arange(len(sides)), list(map(len, parts)))
+    parts = [[rows] if len(rows) <= most else np.array_split(rows, -(-len(rows) // most)) for rows in sides]
+    return [part for rows in parts for part in rows], np.repeat(np.arange(len(sides)), list(map(len, parts)))
 
 
 def _means(rows: Floats, owners: Indices) -> Floats:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from samehand.verifier.calibration import LEAST_LIMIT, Doubles, soft_minimum
+from samehand.array_types import Doubles
+from samehand.verifier.calibration import LEAST_LIMIT, soft_minimum
 from samehand.verifier.population.background import VIEWS, Scores
 from samehand.verifier.population.trials import PopulationTrials
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Doubles, Indices
 from samehand.errors import SamehandError
-from samehand.features.any_language import Outline
 from samehand.features.batch import TokenizedBatch
-from samehand.features.chunk_features import ChunkFeatures, FrequentWords, Indices, with_all_marks
+from samehand.features.chunk_features import ChunkFeatures, FrequentWords, with_all_marks
 from samehand.features.extractor import FeatureExtractor
-from samehand.features.languages import ENGLISH, language_name
+from samehand.features.multilingual.any_language import Outline
+from samehand.features.multilingual.identification import ENGLISH, language_name
 from samehand.threads import in_batches
-from samehand.verifier.calibration import Doubles
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
 from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.novelty import Novelty
 from samehand.verifier.population.overlap import Fingerprints
-from samehand.verifier.population.reading import FEWEST_WRITERS, Reference
+from samehand.verifier.population.reference_texts import FEWEST_WRITERS, Reference
 from samehand.verifier.population.trials import LONGEST, PopulationTrials, sample_sides, tried_authors
 
 ENOUGH_WRITERS = 8  # with fewer, the answer is drawn towards the model's own

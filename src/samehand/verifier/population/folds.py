@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.features.chunk_features import ChunkFeatures, Indices
+from samehand.array_types import Indices
+from samehand.features.chunk_features import ChunkFeatures
 from samehand.verifier.population.background import Background
 
 _FOLDS = 5
@@ -30,10 +31,12 @@ class Folds:
         size = max(round(len(tried) / _FOLDS), 2)
         count = min(max(len(first) // size, 2), len(first) // 2)
         groups: list[Indices] = []
-        while sum(len(own) * (len(own) - 1) for own in groups) < 2 * _PAIRS and len(groups) < _MOST_FOLDS:
+        while (
+            sum(len(group) * (len(group) - 1) for group in groups) < 2 * _PAIRS and len(groups) < _MOST_FOLDS
+        ):
             groups += np.array_split(rng.permutation(first), count)
         groups += np.array_split(rest, -(-len(rest) // size)) if len(rest) else []
-        return cls(np.unique([np.isin(np.arange(len(tried)), own) for own in groups], axis=0))
+        return cls(np.unique([np.isin(np.arange(len(tried)), group) for group in groups], axis=0))
 
     def covering(self, left_out: NDArray[np.bool_], first: NDArray[np.bool_]) -> Indices:
         """For each row, the fold that holds most of the `first` and then of the others; -1 if it has none."""

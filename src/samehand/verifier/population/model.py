@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Doubles
 from samehand.errors import SamehandError
 from samehand.features.batch import TokenizedBatch
 from samehand.features.extractor import FeatureExtractor
 from samehand.files import TextSource, as_documents
 from samehand.progress import Progress, silent
 from samehand.threads import in_batches
-from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Doubles, Ratios
+from samehand.verifier.calibration import CHANNELS, NOVELTY_FLAGS, Ratios
 from samehand.verifier.model import Model
 from samehand.verifier.pairs import Pair, PairFeatures, characters, tokenize_pairs
 from samehand.verifier.population.background import VIEWS
@@ -25,7 +26,7 @@ from samehand.verifier.population.fitted import (
     PopulationEvidence,
     PopulationSummary,
 )
-from samehand.verifier.population.reading import Reference, as_reference
+from samehand.verifier.population.reference_texts import Reference, as_reference
 from samehand.verifier.storage import ModelSource, load_model
 
 _OF_STYLE = [CHANNELS.index(channel) for channel in ("style", "habits", "distance", "lengths")]

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samehand.features.chunk_features import ChunkFeatures, Indices
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles, Indices
+from samehand.features.chunk_features import ChunkFeatures
 from samehand.verifier.population.background import VIEWS, Background
 
 POPULATION_FLAGS = ("shared", "questioned", "known", "registers")  # the last is the model's to judge

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from samehand.array_types import Indices
 from samehand.features.batch import TokenizedBatch
-from samehand.features.chunk_features import Indices
 from samehand.features.copied import RUN_WORDS
 from samehand.text.tokens import run_hashes, scramble
 

@@ -10,8 +10,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 from scipy.sparse import csr_array
 
+from samehand.array_types import Indices
 from samehand.errors import SamehandError
-from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, FrequentWords, Indices
+from samehand.features.chunk_features import COUNTED_VIEWS, VIEW_BITS, ChunkFeatures, FrequentWords
 from samehand.files import replacing_folder
 from samehand.files.inputs import PathLike, display_name
 from samehand.verifier import storage

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from samehand.features.chunk_features import ChunkFeatures, Indices
+from samehand.array_types import Indices
+from samehand.features.chunk_features import ChunkFeatures
 from samehand.verifier.population.background import Background, Scores, window
 from samehand.verifier.population.folds import Folds
 from samehand.verifier.population.novelty import Novelty
@@ -20,7 +21,7 @@ _SHORTEST = 3  # chunks; shorter works are joined
 
 
 @dataclass(frozen=True)
-class Shape:
+class CaseSize:
     """The sizes of a case, in chunks."""
 
     questioned: int
@@ -47,7 +48,7 @@ class PopulationTrials:
         novelty: Novelty,
         chunks: ChunkFeatures,
         rng: np.random.Generator,
-        shape: Shape | None = None,
+        shape: CaseSize | None = None,
         longest: Iterable[int] = LONGEST,
     ) -> PopulationTrials:
         """Of one shape, as far as the texts allow, or of all. No work is on both sides of a trial.
@@ -63,8 +64,8 @@ class PopulationTrials:
             cases = [_case(works[author], shape or _any_shape(rng), rng) for author in authors]
             unfamiliar = folds.background(fold, background, chunks)
             sides = [
-                unfamiliar.sides(chunks, own, int(most))
-                for own, most in zip(zip(*cases, strict=True), longest, strict=True)
+                unfamiliar.sides(chunks, side_rows, int(most))
+                for side_rows, most in zip(zip(*cases, strict=True), longest, strict=True)
             ]
             rows = _pairing(authors, rng)
             nobody = np.zeros((len(rows), unfamiliar.authors), bool)
@@ -84,7 +85,9 @@ class PopulationTrials:
             )
         scored, *columns = zip(*(vars(part).values() for part in parts), strict=True)
         trials = cls(Scores.join(scored), *map(np.concatenate, columns))
-        return trials if sum(len(own) > 1 for own in works) >= FEWEST_AUTHORS else trials[~trials.same]
+        return (
+            trials if sum(len(written) > 1 for written in works) >= FEWEST_AUTHORS else trials[~trials.same]
+        )
 
     def __len__(self) -> int:
         return len(self.authors)
@@ -99,12 +102,12 @@ class PopulationTrials:
 
 def tried_authors(chunks: ChunkFeatures) -> NDArray[np.bool_]:
     """Those who have several works, if enough do; or else all."""
-    several = np.array([len(own) > 1 for own in works_by_author(chunks)])
+    several = np.array([len(written) > 1 for written in works_by_author(chunks)])
     return several | (several.sum() < FEWEST_AUTHORS)
 
 
 def works_by_author(chunks: ChunkFeatures) -> list[list[Indices]]:
-    return [np.split(own, np.flatnonzero(np.diff(chunks.texts[own])) + 1) for own in chunks.by_passage()]
+    return [np.split(rows, np.flatnonzero(np.diff(chunks.texts[rows])) + 1) for rows in chunks.by_passage()]
 
 
 def sample_sides(chunks: ChunkFeatures, rng: np.random.Generator) -> list[Indices]:
@@ -122,19 +125,19 @@ def _pairing(authors: Indices, rng: np.random.Generator) -> Indices:
     return np.column_stack([questioned, known])[(authors[questioned] != authors[known]) | (steps == 0)]
 
 
-def _any_shape(rng: np.random.Generator) -> Shape:
+def _any_shape(rng: np.random.Generator) -> CaseSize:
     questioned, known = np.rint(np.exp(rng.uniform(0, np.log(LONGEST) + 1))).astype(int).clip(1, LONGEST)
-    return Shape(questioned, known, 1 if rng.random() < 0.35 else int(rng.integers(2, 9)))
+    return CaseSize(questioned, known, 1 if rng.random() < 0.35 else int(rng.integers(2, 9)))
 
 
-def _case(works: list[Indices], shape: Shape, rng: np.random.Generator) -> tuple[Indices, Indices]:
+def _case(works: list[Indices], shape: CaseSize, rng: np.random.Generator) -> tuple[Indices, Indices]:
     left = [works[at] for at in rng.permutation(len(works))]
     parts = [left.pop()]
     while sum(map(len, parts)) < min(shape.questioned, _SHORTEST) and len(left) > len(parts):
         parts.append(left.pop())
     questioned, left = window(np.concatenate(parts), shape.questioned, rng), left or parts
     # More works than were asked for stand in for the length that short ones lack.
-    enough = int(np.searchsorted(np.cumsum([len(own) for own in left]), shape.known)) + 1
+    enough = int(np.searchsorted(np.cumsum([len(work) for work in left]), shape.known)) + 1
     left = left[: 1 if shape.known_texts == 1 else min(max(shape.known_texts, enough), shape.known)]
     share = min(shape.known / sum(map(len, left)), 1)
-    return questioned, np.concatenate([window(own, max(round(share * len(own)), 1), rng) for own in left])
+    return questioned, np.concatenate([window(work, max(round(share * len(work)), 1), rng) for work in left])

@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from samehand.verifier.calibration import Doubles
+from samehand.array_types import Doubles
+from samehand.verifier.error_rates import Validation, error_rates
 from samehand.verifier.population.calibration import PopulationCalibration
 from samehand.verifier.population.fitted import FittedPopulation
-from samehand.verifier.population.trials import PopulationTrials, Shape
-from samehand.verifier.reference import Trials
-from samehand.verifier.standing import Standing, standing
+from samehand.verifier.population.trials import CaseSize, PopulationTrials
+from samehand.verifier.records import TrialRecord
 
 NAME = "the reference authors"
 
 
-def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr: float) -> Standing | None:
+def validate(
+    population: FittedPopulation, shape: CaseSize, length: float, log10_lr: float
+) -> Validation | None:
     """None if the authors have too few texts of about this length."""
     trials = PopulationTrials.draw(
         population.background,
@@ -26,7 +28,7 @@ def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr
         population.longest,
     )
     several = trials.scores.several[:, 1] > 0
-    record = Trials(
+    record = TrialRecord(
         log10_lr=_held_out(population, trials).astype(np.float32),
         lengths=(2 / (1 / trials.words.clip(1)).sum(1)).astype(np.float32),
         same=trials.same,
@@ -36,7 +38,7 @@ def validate(population: FittedPopulation, shape: Shape, length: float, log10_lr
         authors=np.array([len(np.unique(trials.authors))]),
     )
     # Authors of two works each can give only one known text.
-    return standing(record, length, shape.known_texts > 1 and bool(several.mean() > 0.25), log10_lr)
+    return error_rates(record, length, shape.known_texts > 1 and bool(several.mean() > 0.25), log10_lr)
 
 
 def _held_out(population: FittedPopulation, trials: PopulationTrials) -> Doubles:

@@ -8,11 +8,11 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Depends, File, Form, Response, UploadFile
 
+from samehand.comparison.compare import compare
 from samehand.errors import SamehandError
 from samehand.files import Collection, Document, as_document, parse_document
 from samehand.files.inputs import MEGABYTE, check_size
 from samehand.files.validation import combined_error
-from samehand.verifier.comparison import compare
 from samehand.verifier.model import Model
 from samehand.web.comparison import UploadedCase, fit_population
 from samehand.web.faults import FieldError, errors_in_field

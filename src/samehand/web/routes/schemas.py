@@ -6,8 +6,8 @@ from typing import Annotated, Any, get_type_hints
 from fastapi import Form
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model
 
-from samehand.verifier.explanation import Explanation
-from samehand.verifier.result import DERIVED, Comparison
+from samehand.comparison.result import DERIVED, Comparison
+from samehand.explanations.explanation import Explanation
 from samehand.web.faults import Fault, FieldError
 from samehand.web.uploads.reading import Choices
 

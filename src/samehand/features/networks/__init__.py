@@ -1,0 +1,1 @@
+"""The neural networks, as ONNX Runtime runs them."""

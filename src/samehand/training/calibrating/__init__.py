@@ -1,0 +1,1 @@
+"""Fit the calibrations and word lists, on authors that the networks never saw."""

@@ -1,0 +1,1 @@
+"""Train the neural networks in PyTorch, and export them as arrays."""
