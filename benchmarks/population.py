@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -140,7 +141,7 @@ def _as_pairs(name: str, drawn) -> Pairs:
     return Pairs(name, list(map(str, range(len(drawn)))), list(map(" ".join, questioned)), list(known))
 
 
-def rivals(data: Path, recipes: list[str], count: int) -> None:
+def rivals(data: Path, recipes: Sequence[str] = ("impostors",), count: int = 100) -> None:
     """Each recipe is fitted and calibrated on cases of the same shape among the reference authors."""
     header("The same reference and cases: mean; worst", "System", *MEASURES, "AUC")
     for recipe in "samehand", *recipes:
@@ -176,7 +177,7 @@ def speed(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (verdicts, references, oddities, languages, speed)}
+    parts = {part.__name__: part for part in (verdicts, references, oddities, languages, rivals, speed)}
     parser = parser_with_parts("benchmarks.population", __doc__, parts)
     parser.add_argument("--recipe", action="append", help="race this recipe; may be repeated")
     parser.add_argument("--cases", type=int, default=100, help="of each class in each set, for a race")

@@ -16,14 +16,14 @@ class ScoreSet:
     more_allowed: tuple[float, float]  # wrong `same` and wrong `different`, in every group
 
 
-_SHARED = tuple(name for name in DISTANCE_SCORES if "exclusive" not in name)
+_OF_COUNTS = tuple(name for name in DISTANCE_SCORES if not name.startswith("encoder"))
 _NEARNESS = tuple(f"{view}_nearness" for view in VIEWS)
 
 ENGLISH_SET = ScoreSet(
     rising=(*ENGLISH_SCORES, "encoder_nearness"),
     free=("encoder_spread", SEVERAL_TEXTS),
     # An encoder has learnt what parts its training authors, and misses what parts others; patterns miss less.
-    for_same=tuple(name for name in _SHARED if not name.startswith("encoder")),
+    for_same=tuple(name for name in _OF_COUNTS if "exclusive" not in name),
     for_different=DISTANCE_SCORES,
     more_allowed=(0.0, 0.0),
 )
@@ -36,6 +36,6 @@ OTHER_LANGUAGES = ScoreSet(
         *(n for n in frequent_words.SCORES if n != "general_words"),
     ),
     # Frequent words are read without case, marks and accents, so an edition hardly parts two texts in them.
-    for_different=(*DISTANCE_SCORES, *frequent_words.SCORES),
+    for_different=(*_OF_COUNTS, *frequent_words.SCORES),
     more_allowed=(-0.02, -0.004),  # chosen on the dev authors and PAN14
 )

@@ -32,7 +32,7 @@ _LIMIT_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
 _TRIMMED_MARGIN = 0.3  # log10 by which `same` may pass the ratio of the trimmed score
 # A logistic regression of one author against strangers of another kind of writing, in log10: its intercept,
 # and its weights for the distance's log10 ratio and for the novelty of the encoder's vectors.
-_KIND_INTERCEPT, _KIND_DISTANCE, _KIND_ENCODER = 1.13, 0.46, -0.52
+_KIND_INTERCEPT, _KIND_DISTANCE, _KIND_ENCODER = 0.9, 0.46, -0.52
 _UNVALIDATED = 1.5  # the largest log10 ratio either way, without same-author trials
 _LARGEST = 2.5, 3.0
 
