@@ -21,14 +21,17 @@ class StyleRatios:
     log10_lr: Doubles  # as `compare` gives it
     raw_llr: Doubles  # before the distance limits it, and scaled by the trust
     trust: Doubles  # from 0 to 1: how ordinary the texts are
+    uses_lists: Doubles  # 1 if word lists scored the pair, whose raw ratios are on another scale
 
 
 def style_ratios(pairs: Sequence[Pair], model: Model, progress: Progress = silent) -> StyleRatios:
     if not pairs:
-        return StyleRatios(*np.zeros((3, 0)))
-    ratios = model.style_only.ratios(pair_features(pairs, model.extractor, progress=progress, topic=False))
+        return StyleRatios(*np.zeros((4, 0)))
+    features = pair_features(pairs, model.extractor, progress=progress, topic=False)
+    ratios = model.style_only.ratios(features)
     trust = ratios.trust.min((1, 2))
-    return StyleRatios(ratios.log10_lr, trust * _SOFT_BOUND * np.tanh(ratios.raw_llr / _SOFT_BOUND), trust)
+    raw_llr = trust * _SOFT_BOUND * np.tanh(ratios.raw_llr / _SOFT_BOUND)
+    return StyleRatios(ratios.log10_lr, raw_llr, trust, features.uses_lists.astype(float))
 
 
 def task_weights(model: Model, task: str, features: Sequence[str]) -> Doubles:

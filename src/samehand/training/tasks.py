@@ -29,7 +29,8 @@ Rng = np.random.Generator
 Rows = tuple[ArrayLike, Doubles, ArrayLike, ArrayLike]  # baseline log odds, features, targets, sample weights
 
 _OPEN_SETS, _COLLECTIONS, _SPLICES = 110, 120, 980
-_FALSE_CHANGE_COST = 1.5  # against a missed one, so that nine in ten texts by one author are left whole
+# Against a missed one, so that nine in ten single works are left whole: with the encoder, and with word lists.
+_FALSE_CHANGE_COSTS = 1.5, 3.0
 _BOOK = 10_000  # characters in a genre's usual work
 _LEAST_AUTHORS = 14  # with several works, in a genre
 _SHARES = 0.45, 0.25, 0.3  # of the trials: English books, English posts, and books in other languages
@@ -126,7 +127,8 @@ def fit_segmentation(genres: Genres, model: Model, progress: Progress) -> dict[s
         boundaries.model = placed
         best = ChangePoint.among(boundaries, *span)
         baseline = best.log_odds(np.zeros(len(CHANGE_FEATURES)), boundaries.starts[-1])
-        rows.append(([baseline], best.features[None], [changed], [1 if changed else _FALSE_CHANGE_COST]))
+        cost = _FALSE_CHANGE_COSTS[int(best.features[CHANGE_FEATURES.index("word lists")])]
+        rows.append(([baseline], best.features[None], [changed], [1 if changed else cost]))
     return {"placing": placing, "changing": _named(CHANGE_FEATURES, fit_logistic(rows))}
 
 

@@ -27,7 +27,7 @@ from samehand.threads import in_batches
 Pair = tuple[Sequence[str], Sequence[str]]
 
 UNKNOWN_WORDS = 0.3  # past this share, a text's language is looked up
-FORM_WORDS = 400  # on each side, from which English verse and drama can be told from prose
+FORM_WORDS = 200  # on each side, from which English verse and drama can be told from prose
 DUPLICATE = 0.8  # a known text that holds this share of the questioned one is a copy of it
 
 

@@ -16,11 +16,12 @@ _SLICES, _SLICE = 4, 16  # the sample of a text, in tokens
 _MOST_TEXTS = 12  # of a side, whose language is checked
 _PLAUSIBLE = 0.05  # of the likeliest language's probability: Spanish and Galician are close in a short text
 _SPELT = """
-    af:Afrikaans ar:Arabic bg:Bulgarian bn:Bengali ca:Catalan cs:Czech cy:Welsh da:Danish de:German el:Greek
-    en:English es:Spanish et:Estonian fa:Persian fi:Finnish fr:French gl:Galician grc:Greek he:Hebrew hi:Hindi
-    hr:Croatian hu:Hungarian id:Indonesian is:Icelandic it:Italian ja:Japanese ko:Korean la:Latin
-    lt:Lithuanian lv:Latvian nl:Dutch no:Norwegian pl:Polish pt:Portuguese ro:Romanian ru:Russian sk:Slovak
-    sl:Slovene sr:Serbian sv:Swedish th:Thai tr:Turkish uk:Ukrainian vi:Vietnamese zh:Chinese
+    af:Afrikaans ar:Arabic bg:Bulgarian bn:Bengali bs:Bosnian ca:Catalan cs:Czech cy:Welsh da:Danish de:German
+    el:Greek en:English es:Spanish et:Estonian fa:Persian fi:Finnish fr:French gl:Galician grc:Greek he:Hebrew
+    hi:Hindi hr:Croatian hu:Hungarian id:Indonesian is:Icelandic it:Italian ja:Japanese ko:Korean la:Latin
+    lt:Lithuanian lv:Latvian mk:Macedonian ms:Malay nl:Dutch nn:Nynorsk no:Norwegian pl:Polish pt:Portuguese
+    ro:Romanian ru:Russian sk:Slovak sl:Slovene sr:Serbian sv:Swedish ta:Tamil th:Thai tl:Tagalog tr:Turkish
+    uk:Ukrainian ur:Urdu vi:Vietnamese zh:Chinese
 """
 _NAMES = dict(entry.split(":") for entry in _SPELT.split())
 

@@ -20,7 +20,7 @@ from samehand.verifier.model import Model
 from samehand.verifier.storage import ModelSource, load_model
 
 LEAST_WORDS = 100  # on each side of a change
-CHANGE_FEATURES = ("ratio", "raw ratio", *FEATURES, "offset")
+CHANGE_FEATURES = ("ratio", "raw ratio", "word lists", "raw ratio by word lists", *FEATURES, "offset")
 
 # In words. Chosen on inserts among training authors' books.
 _NARROW = 600  # the windows by which changes are proposed, which an insert does not dilute
@@ -52,7 +52,8 @@ class ChangePoint:
         # One with likely neighbours is a better guess than one that stands alone.
         best = int(np.convolve(distribution, [0.5, 0.5, 1, 0.5, 0.5])[2:-2].argmax())
         ratios = boundaries.ratios(boundaries.windows(first, stop, places[[best]]))
-        row = np.concatenate([ratios.log10_lr, ratios.raw_llr, features[best], [1]])
+        by_lists = ratios.uses_lists, ratios.uses_lists * ratios.raw_llr
+        row = np.concatenate([ratios.log10_lr, ratios.raw_llr, *by_lists, features[best], [1]])
         return cls(int(places[best]), distribution, row, float(ratios.trust[0]))
 
     def log_odds(self, weights: Doubles, words: float) -> float:

@@ -150,7 +150,7 @@ class Segmentation(Printed):
                 f"  {w.heading} ({counted(w.stop - w.start, 'word')}): {w.outcome}" for w in self.rolling
             )
             yield str(self.check)
-        elif self.rolling:
+        elif len(self.rolling) > 1:  # a single window is the whole text, across any change
             yield "Rolling attribution"
             yield from (f"  Words {start:,} to {stop:,}: {name}" for start, stop, name in self.runs)
             yield str(self.check)

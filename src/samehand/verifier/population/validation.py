@@ -38,7 +38,13 @@ def validate(
         authors=np.array([len(np.unique(trials.authors))]),
     )
     # Authors of two works each can give only one known text.
-    return error_rates(record, length, shape.known_texts > 1 and bool(several.mean() > 0.25), log10_lr)
+    has_several = shape.known_texts > 1 and bool(several.mean() > 0.25)
+    found = error_rates(record, length, has_several, log10_lr)
+    if found and shape.known_texts > 1 and not has_several:
+        return replace(
+            found, summary=f"{found.summary} Those authors have too few texts for tests with several."
+        )
+    return found
 
 
 def _held_out(population: FittedPopulation, trials: PopulationTrials) -> Doubles:
