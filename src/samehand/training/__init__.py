@@ -4,9 +4,9 @@ from importlib.util import find_spec
 
 from samehand.errors import SamehandError
 
-if not (find_spec("torch") and find_spec("polars")):
+if not (find_spec("torch") and find_spec("polars") and find_spec("wordfreq")):
     raise SamehandError(
-        "Building a model needs PyTorch and Polars.\n"
+        "Building a model needs PyTorch, Polars and wordfreq.\n"
         'In a copy of samehand\'s source, run: pip install ".[train]"'
     )
 

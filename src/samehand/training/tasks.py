@@ -29,7 +29,7 @@ Rng = np.random.Generator
 Rows = tuple[ArrayLike, Doubles, ArrayLike, ArrayLike]  # baseline log odds, features, targets, sample weights
 
 _OPEN_SETS, _COLLECTIONS, _SPLICES = 110, 120, 980
-# Against a missed one, so that nine in ten single works are left whole: with the encoder, and with word lists.
+# Against a missed one, so that nine in ten single works are left whole: by the encoder, and by word lists.
 _FALSE_CHANGE_COSTS = 1.5, 3.0
 _BOOK = 10_000  # characters in a genre's usual work
 _LEAST_AUTHORS = 14  # with several works, in a genre
