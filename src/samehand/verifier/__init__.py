@@ -1,1 +1,1 @@
-"""Scores and lengths to a calibrated likelihood ratio and its explanation; fit, save, load."""
+"""Scores and lengths to a calibrated likelihood ratio; fit, save, load."""
