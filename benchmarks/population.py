@@ -158,16 +158,16 @@ def rivals(data: Path, recipes: Sequence[str] = ("impostors",), count: int = 100
 
 
 def speed(data: Path) -> None:
-    header("Seconds of processor time", "Set", "Authors", "Fit", "`compare` without", "With")
+    header("Seconds", "Set", "Authors", "Fit", "`compare` without", "With")
     for name in "blogs", "books":
-        corpus, start = populations(data)[name], time.process_time()
+        corpus, start = populations(data)[name], time.perf_counter()
         population = samehand.Population(texts_of(corpus, 100))
-        seconds, drawn = [time.process_time() - start], cases(half(corpus, 1), 20)
+        seconds, drawn = [time.perf_counter() - start], cases(half(corpus, 1), 20)
         for reference in None, population:
-            start = time.process_time()
+            start = time.perf_counter()
             for (questioned,), known in (trial.pair for trial in drawn):
                 samehand.compare(questioned, known, reference=reference)
-            seconds.append((time.process_time() - start) / len(drawn))
+            seconds.append((time.perf_counter() - start) / len(drawn))
         row(
             name,
             population.summary.writers,

@@ -116,7 +116,7 @@ def main(seconds: float) -> None:
             if state() != "running":
                 sys.exit("The long job ended too soon to be measured against.")
             show(f"One client, while a job of {_JOB_ROWS:,} pairs runs", waits, brief)
-    remark(f"The server's memory under {CLIENTS} clients, every {seconds / 6:g} s: {', '.join(memory)} MB.")
+    remark(f"The server's memory under {CLIENTS} clients, every {seconds / 6:.2g} s: {', '.join(memory)} MB.")
 
 
 if __name__ == "__main__":

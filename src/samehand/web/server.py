@@ -1,5 +1,6 @@
 """Open a port and serve the application on it."""
 
+import logging
 import re
 import secrets
 import signal
@@ -30,6 +31,8 @@ def token_for(host: str, given: str | None) -> str | None:
 def serve(host: str, port: int, model: Path | None, token: str | None, ready: Callable[[str], None]) -> None:
     """Until interrupted. `ready` is given the page's link, with the token if there is one."""
     token = token_for(host, token)
+    # A malformed upload is answered with its error, and the parser would also print it here.
+    logging.getLogger("python_multipart").setLevel(logging.CRITICAL)
     config = uvicorn.Config(
         create_app(model, token),
         access_log=False,

@@ -13,7 +13,7 @@ from samehand.features.chunk_features import ChunkFeatures, FrequentWords, with_
 from samehand.features.extractor import FeatureExtractor
 from samehand.features.multilingual.any_language import Outline
 from samehand.features.multilingual.identification import ENGLISH, language_name
-from samehand.threads import in_batches
+from samehand.threads import in_batches, one_blas_thread
 from samehand.verifier.pairs import PairFeatures
 from samehand.verifier.population.background import Background, Scores, Sides
 from samehand.verifier.population.calibration import PopulationCalibration
@@ -112,7 +112,8 @@ class FittedPopulation:
             notes=reference.notes,
         )
         fingerprints = Fingerprints.of([batch for batch, _ in parts])
-        return cls.of_chunks(summary, tuple(reference.writers), frequent, chunks, fingerprints, extractor)
+        with one_blas_thread():
+            return cls.of_chunks(summary, tuple(reference.writers), frequent, chunks, fingerprints, extractor)
 
     @classmethod
     def of_chunks(
