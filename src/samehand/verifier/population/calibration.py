@@ -28,11 +28,10 @@ _PRECISION = np.linalg.inv(np.diag(_SPREAD**2) + np.outer(_TOGETHER, _TOGETHER))
 # Likewise for the calibrations of one score, which limit `same`.
 _LIMIT_MEAN = np.array([2.0, 0.4, -1.2, -0.9, -0.2, -0.25])
 _LIMIT_PRECISION = np.diag(np.array([0.7, 0.25, 0.7, 0.35, 0.1, 0.2]) ** -2)
-# These were fitted on training authors and the benchmarks, with changed texts and references of other kinds.
-_TRIMMED_MARGIN = 0.3  # log10 by which `same` may pass the ratio of the trimmed score
-# A logistic regression of one author against strangers of another kind of writing, in log10: its intercept,
-# and its weights for the distance's log10 ratio and for the novelty of the encoder's vectors.
-_KIND_INTERCEPT, _KIND_DISTANCE, _KIND_ENCODER = 0.9, 0.46, -0.52
+_TRIMMED_MARGIN = 0.3  # log10 by which `same` may pass the trimmed score's ratio; chosen on changed texts
+# A logistic regression of one author against strangers of another kind of writing, fitted on training authors
+# of eight populations, in log10: its weight for the distance's ratio, and an intercept that 2% pass.
+_KIND_DISTANCE, _KIND_INTERCEPT = 0.44, 1.05
 _UNVALIDATED = 1.5  # the largest log10 ratio either way, without same-author trials
 _LARGEST = 2.5, 3.0
 
@@ -90,9 +89,7 @@ class PopulationCalibration:
         """
         designs = _limit_designs(scores, self.views, self.trimmed_strangers, self.usual_squares)
         trimmed, distance = np.einsum("lpw,lw->lp", designs, self.limit_weights) / _LN10
-        excess = np.log(scores.squares[..., 0]) - _lengths(scores) @ self.usual_squares[:, 0]
-        encoder = np.average(excess, 1, scores.tokens) * (self.views[0] > 0)
-        kind = _KIND_INTERCEPT + _KIND_DISTANCE * distance.clip(-2, 3) + _KIND_ENCODER * encoder
+        kind = _KIND_INTERCEPT + _KIND_DISTANCE * distance.clip(-2, 3)
         limit = np.min([trimmed + _TRIMMED_MARGIN, kind - scores.novelty, scores.ceiling], 0)
         limit = limit.clip(LEAST_LIMIT, self.bounds[1])
         return np.sign(raw_llr) * soft_minimum(np.abs(raw_llr), np.where(raw_llr > 0, limit, self.bounds[0]))

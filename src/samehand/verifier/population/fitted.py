@@ -32,7 +32,7 @@ _REACH = 1.5  # times the length of the longer trials, to which the calibration 
 _SHORT = 30, 60  # tokens: a population says nothing of a side as short as the first
 # Outside English, no registers or encoder show that a case is of another genre than the reference, so the
 # model's own limit stands in. Fitted on training authors of nine languages, with references of other genres.
-_CEILING_MARGIN, _CEILING_NOVELTY = 0.75, -0.75
+_CEILING_MARGIN, _CEILING_NOVELTY = 0.75, -0.66
 _SURE = 2.0  # the log10 odds at which one of the population is taken for the author of a side
 
 

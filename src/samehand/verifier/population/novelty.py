@@ -18,7 +18,7 @@ POPULATION_FLAGS = ("shared", "questioned", "known", "registers")  # the last is
 _COMMONEST = 50, 200  # patterns
 # Of the log mean square of a side's standard scores, for the registers and for all those patterns. They are
 # from the regression that limits `same`, so novelty is in log10.
-_WEIGHTS = 0.55, 2.07
+_WEIGHTS = 0.81, 2.36
 # Where trust begins to fall, and where none is left: for a pair's novelty, and a side's log mean square.
 _SHARED, _ALONE = (1.5, 2.3), (1.3, 1.9)
 
