@@ -116,9 +116,13 @@ def test_stopping_the_server_deletes_its_jobs(serving, samples, wait_for):
         assert list(running.scratch.iterdir()) == []
 
 
-def test_a_killed_servers_uploads_are_deleted_by_its_job(serving, samples, wait_for):
+def test_a_killed_servers_uploads_are_deleted_by_its_job(serving, samples, wait_for, write_as):
+    # Enough pairs for the job to be running still when the server is killed.
+    table, pair = io.StringIO(), f"{write_as(0, 100, 0)} [SNIPPET] {write_as(1, 100, 0)}"
+    csv.writer(table).writerows([("ID", "TEXT"), *((row, pair) for row in range(3000))])
+    inputs = samples["predict"] | {"test": {"test.csv": table.getvalue()}}
     with serving() as running:
-        job = start(running, "predict", samples["predict"]).json()["id"]
+        job = start(running, "predict", inputs).json()["id"]
         start(running, "predict", samples["predict"])
         wait_for(lambda: running.client.get(f"/api/jobs/{job}").json()["step"] not in ("", "Starting"))
         running.process.kill()

@@ -1,6 +1,5 @@
 """One job in a process of its own, so that it cannot slow the server, and can be stopped at any moment."""
 
-import contextlib
 import multiprocessing
 import os
 import signal
@@ -56,8 +55,10 @@ def run(work: Work, folder: Path, pipe: Any) -> None:
     except Exception as error:
         result = fault_of(error)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)  # it is ending anyway, and must be left to tidy up
-    with contextlib.suppress(BrokenPipeError):
+    try:
         pipe.send(result)
+    except BrokenPipeError:
+        _end_with_server()
 
 
 def _stop(*_: object) -> None:
