@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 import samehand
 from samehand import SamehandError, Verifier, load_model
@@ -89,6 +90,15 @@ def test_a_model_of_format_3_keeps_its_english_answers_and_its_population(tmp_pa
         assert result.log10_lr == pytest.approx(log10_lr, abs=0.5 if weight else 1e-4)
         again = samehand.compare(questioned, known, model=tmp_path / "again")
         assert again.log10_lr == pytest.approx(result.log10_lr, abs=0.01)
+
+
+def test_the_extractor_that_a_stack_of_format_3_holds_gains_todays_word_lists():
+    folder = STORED / "model-3"
+    lists = {
+        f"word_lists.{name}": value for name, value in load_file(folder / "word_lists.safetensors").items()
+    }
+    extractor = storage.extractor_from(load_file(folder / "profiler.safetensors") | lists)
+    np.testing.assert_equal(to_arrays(extractor), to_arrays(load_model(folder).extractor))
 
 
 def test_the_shipped_model_is_within_its_size():

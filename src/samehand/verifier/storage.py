@@ -111,6 +111,15 @@ def calibration_from(arrays: migration.Arrays, part: str) -> Calibration:
     return from_arrays(Calibration, arrays)
 
 
+def extractor_from(arrays: migration.Arrays) -> FeatureExtractor:
+    """From the arrays of any release, word lists included."""
+    if "word_lists.languages" not in arrays:  # which only format 3 has
+        return from_arrays(FeatureExtractor, arrays)
+    rest = {name: value for name, value in arrays.items() if not name.startswith("word_lists.")}
+    lists = migration.word_lists(load_file(SHIPPED / "word_lists.safetensors"))
+    return replace(from_arrays(FeatureExtractor, rest), word_lists=lists)
+
+
 def _is_shipped(file: str, data: bytes) -> bool:
     return (SHIPPED / file).exists() and (SHIPPED / file).read_bytes() == data
 

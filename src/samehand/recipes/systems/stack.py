@@ -6,7 +6,6 @@ from sklearn.preprocessing import StandardScaler
 
 from samehand.array_types import Doubles, Integers
 from samehand.errors import SamehandError
-from samehand.features.extractor import FeatureExtractor
 from samehand.recipes.base import Estimator, TextPairs
 from samehand.recipes.catalogue import VERIFIER
 from samehand.recipes.classifiers import make_classifier
@@ -14,10 +13,10 @@ from samehand.recipes.factory import make_recipe
 from samehand.recipes.recipe import Recipe
 from samehand.recipes.settings import Positive
 from samehand.recipes.stacking import Stacked
-from samehand.verifier.arrays import from_arrays, to_arrays
+from samehand.verifier.arrays import to_arrays
 from samehand.verifier.estimator import Verifier
 from samehand.verifier.model import Model
-from samehand.verifier.storage import calibration_from
+from samehand.verifier.storage import calibration_from, extractor_from
 
 
 class VerifierScorer(Estimator):
@@ -39,7 +38,7 @@ class VerifierScorer(Estimator):
             calibration_from(self.calibration_, "calibration"),
             calibration_from(self.languages_, "languages"),
         )
-        model = Model(from_arrays(FeatureExtractor, self.profiler_), *calibrations, "")
+        model = Model(extractor_from(self.profiler_), *calibrations, "")
         return model.log10_lr([([questioned], [known]) for questioned, known in X], self.ignore)
 
 
